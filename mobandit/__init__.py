@@ -1,0 +1,61 @@
+"""Multi-objective linear bandits: the package behind the book *Exploration for Free*.
+
+Data flows one way: problem → simulation ⇄ policy → result → figure. Figures live in
+``mobandit.viz``, which is imported separately because matplotlib is slow to load.
+"""
+
+from mobandit.agent import Agent
+from mobandit.comparison import Comparison
+from mobandit.datasets import load_table, table_instance
+from mobandit.instances import UniformBall, paper_instance
+from mobandit.intervals import Interval, interval
+from mobandit.pareto import dominates, effective_gaps, pareto_front, pareto_gaps
+from mobandit.policies.base import Setting
+from mobandit.policies.featureless import ParetoUCB, ScalarizedUCB
+from mobandit.policies.greedy import MOROGreedy, MORRGreedy
+from mobandit.policies.moglb import MOGLBUCB
+from mobandit.policies.uniform import Uniform
+from mobandit.policy_check import check_policy
+from mobandit.problems import FixedArms, RandomContexts
+from mobandit.results import Result
+from mobandit.simulation import compare, simulate
+from mobandit.tables import TableProblem, from_table
+from mobandit.theory.conditions import diversity, regularity
+from mobandit.theory.diagnosis import Diagnosis, diagnose
+from mobandit.theory.initial import InitialParameters, facilitating_parameters
+
+__all__ = [
+    "Agent",
+    "Comparison",
+    "Diagnosis",
+    "FixedArms",
+    "InitialParameters",
+    "Interval",
+    "MOGLBUCB",
+    "MOROGreedy",
+    "MORRGreedy",
+    "ParetoUCB",
+    "RandomContexts",
+    "Result",
+    "ScalarizedUCB",
+    "Setting",
+    "TableProblem",
+    "Uniform",
+    "UniformBall",
+    "check_policy",
+    "compare",
+    "diagnose",
+    "diversity",
+    "dominates",
+    "effective_gaps",
+    "facilitating_parameters",
+    "from_table",
+    "interval",
+    "load_table",
+    "paper_instance",
+    "pareto_front",
+    "pareto_gaps",
+    "regularity",
+    "simulate",
+    "table_instance",
+]

@@ -1,0 +1,66 @@
+"""A policy at work outside the simulator."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mobandit import checks
+from mobandit.checks import FloatArray
+from mobandit.policies.base import Policy, Setting
+from mobandit.policies.own import PolicyClass, as_policy
+from mobandit.randomness import Draws
+
+
+class Agent:
+    """One run of a policy, fed with your own arms and rewards.
+
+    The arms offered may change from call to call, and rewards may arrive late or out of order.
+    Turns advance on :meth:`select`. An agent can be pickled, and continues exactly.
+
+    >>> import mobandit as mb
+    >>> agent = mb.Agent(mb.MORRGreedy(), n_features=2, n_objectives=2)
+    >>> arms = [[1, 0], [0, 1], [0.8, -0.6]]
+    >>> agent.select(arms), agent.select(arms)
+    (0, 1)
+    >>> agent.update(arms, 1, [0.1, 0.9])
+    >>> agent.update(arms, 0, [1.2, 0.0])
+    >>> agent.estimates.tolist()
+    [[1.2, 0.1], [0.0, 0.9]]
+    """
+
+    def __init__(
+        self, policy: Policy | PolicyClass, n_features: int, n_objectives: int, seed: int = 0
+    ) -> None:
+        self.policy = as_policy(policy)
+        self.setting = Setting(
+            checks.count("n_features", n_features), checks.count("n_objectives", n_objectives)
+        )
+        draws = Draws(checks.count("seed", seed, least=0), runs=[0])
+        self._learner = self.policy.learner(self.setting, draws)
+
+    def select(self, arms: ArrayLike) -> int:
+        """Return the row of ``arms``, (K, d), to pull next."""
+        return int(self._learner.select(self._offer(arms))[0])
+
+    def update(self, arms: ArrayLike, action: int, reward: ArrayLike) -> None:
+        """Learn the ``reward``, (M,), of row ``action`` of the ``arms`` that were then offered.
+
+        With one objective the reward may be a number. A refused update changes nothing.
+        """
+        offer = self._offer(arms)
+        action = checks.action("action", action, offer.shape[1])
+        listed = np.ravel(reward) if np.isscalar(reward) else reward
+        rewards = checks.array("reward", listed, "objectives")
+        checks.per_objective("reward", len(rewards), self.setting.n_objectives)
+        self._learner.update(offer, np.array([action]), rewards[None])
+
+    @property
+    def estimates(self) -> FloatArray:
+        """The current θ̂_m as rows, (M, d), for a policy that estimates them."""
+        if not hasattr(self._learner, "estimates"):
+            raise AttributeError(f"{self.policy.name} keeps no estimates of the objectives.")
+        return self._learner.estimates[0].copy()
+
+    def _offer(self, arms: ArrayLike) -> FloatArray:
+        arms = checks.array("arms", arms, "arms", "features")
+        checks.width("arms", arms, self.setting.n_features, "this agent")
+        return arms[None]

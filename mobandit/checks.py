@@ -1,0 +1,103 @@
+"""Input checks. Values are checked once, where they enter, and trusted afterwards."""
+
+import numbers
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+FloatArray = NDArray[np.float64]
+IntArray = NDArray[np.integer[Any]]
+BoolArray = NDArray[np.bool_]
+
+LARGEST = 1e50  # products and squares of such numbers still fit a float
+
+
+def array(name: str, value: ArrayLike, *axes: str) -> FloatArray:
+    """Return a read-only copy of ``value``: finite, not empty, and with the named axes."""
+    layout = f"({', '.join(axes)})"
+    try:
+        found = np.asarray(value)
+        if found.dtype.kind in "cmM":
+            raise TypeError(f"found {found.dtype}")
+        result = found.astype(float, order="C")
+    except (TypeError, ValueError) as error:
+        raise TypeError(
+            f"{name} must be an array of real numbers with shape {layout}, "
+            f"in rows of equal length ({error})."
+        ) from None
+    if result.ndim != len(axes):
+        raise ValueError(f"{name} must have shape {layout}, but has shape {result.shape}.")
+    if result.size == 0:
+        raise ValueError(f"{name} is empty, with shape {result.shape}. Give at least one entry.")
+    if not np.abs(result).max() <= LARGEST:
+        index = tuple(np.argwhere(~(np.abs(result) <= LARGEST))[0].tolist())
+        raise ValueError(
+            f"{name}{list(index)} is {result[index]}. Every entry must be finite and at most "
+            f"{LARGEST:g} in size: remove, fill or rescale it."
+        )
+    result.flags.writeable = False
+    return result
+
+
+def width(name: str, matrix: FloatArray, expected: int, source: str) -> None:
+    """Require one column for each of the ``expected`` features that ``source`` has."""
+    if matrix.shape[-1] != expected:
+        advice = "Transpose it." if len(matrix) == expected else "Give one column per feature."
+        raise ValueError(
+            f"{name} has shape {matrix.shape}, but {source} has {expected} features. {advice}"
+        )
+
+
+def count(name: str, value: object, least: int = 1) -> int:
+    """Return ``value`` as a whole number of at least ``least``."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number (an int), but is {value!r}.")
+    if int(value) < least:
+        raise ValueError(f"{name} must be at least {least}, but is {value}.")
+    return int(value)
+
+
+def number(name: str, value: object, *, positive: bool = False) -> float:
+    """Return ``value`` as a finite number that is not negative (or, if asked, is positive)."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, but is {value!r}.")
+    if not 0 <= float(value) <= LARGEST or (positive and value == 0):
+        bound = "above 0" if positive else "0 or more"
+        raise ValueError(f"{name} must be finite and {bound}, but is {value}.")
+    return float(value)
+
+
+def distribution(name: str, value: ArrayLike, *axes: str) -> FloatArray:
+    """Return an array whose last axis holds probabilities that sum to 1."""
+    weights = array(name, value, *axes)
+    if (weights < 0).any() or not np.allclose(weights.sum(axis=-1), 1, rtol=0, atol=1e-6):
+        raise ValueError(
+            f"{name} must be 0 or more and sum to 1, but found {weights.tolist()}. "
+            "Divide non-negative weights by their sum."
+        )
+    return weights
+
+
+def per_objective(name: str, found: int, n_objectives: int) -> None:
+    """Require one entry for each objective."""
+    if found != n_objectives:
+        raise ValueError(
+            f"{name} covers {found} objectives, but there are {n_objectives}. "
+            "Give one entry per objective."
+        )
+
+
+def choice(name: str, value: object, options: Collection[str]) -> None:
+    """Require one of the given words."""
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} must be one of {list(options)}, but is {value!r}.")
+
+
+def action(name: str, value: object, n_arms: int) -> int:
+    """Return ``value`` as the index of one of ``n_arms`` arms."""
+    index = count(name, value, least=0)
+    if index >= n_arms:
+        raise ValueError(f"{name} is {index}, but the {n_arms} arms are rows 0 to {n_arms - 1}.")
+    return index

@@ -1,0 +1,168 @@
+"""The two UCB1 policies of Drugan and Nowé (2013). They ignore features and average each arm."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mobandit import checks
+from mobandit.checks import FloatArray, IntArray
+from mobandit.pareto import undominated
+from mobandit.policies.base import (
+    Learner,
+    Policy,
+    Setting,
+    draw_from_front,
+    first_best,
+    same_arm_count,
+)
+from mobandit.randomness import Draws
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParetoUCB(Policy):
+    """Pull every arm once, then draw uniformly from the front of the optimistic averages.
+
+    After n pulls, n_i of them of arm i, its bonus is scale·√(2 log(n·(MK)^¼)/n_i).
+
+    Args:
+        scale: 1 suits rewards in [0, 1]. For noise of size σ, 2σ is the matching value.
+    """
+
+    scale: float = 1.0
+    name = "Pareto UCB"
+
+    def __post_init__(self) -> None:
+        checks.number("scale", self.scale)
+
+    def learner(self, setting: Setting, draws: Draws) -> Learner:
+        return ParetoLearner(self.scale, setting, draws)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScalarizedUCB(Policy):
+    """Draw one of several weightings of the objectives each round, and run UCB1 on it.
+
+    Each weighting keeps its own averages, and starts by pulling every arm once.
+
+    Args:
+        weights: one weighting in each row, (n, M). By default there is one that favours each
+            objective, 0.9·e_m + 0.1/M, and one that is even.
+        kind: ``"linear"`` scores an arm by w·μ, and ``"chebyshev"`` by min_m w_m(μ_m − z_m). We
+            put z below the estimated front's lowest values, by a random margin of up to 0.1.
+        scale: multiplies the bonus √(2 log n/n_i), as in :class:`ParetoUCB`.
+    """
+
+    weights: ArrayLike | None = None
+    kind: str = "linear"
+    scale: float = 1.0
+    name = "Scalarised UCB"
+
+    def __post_init__(self) -> None:
+        checks.choice("kind", self.kind, ["linear", "chebyshev"])
+        checks.number("scale", self.scale)
+        if self.weights is not None:
+            weights = checks.distribution("weights", self.weights, "weightings", "objectives")
+            if self.kind == "chebyshev" and not weights.all():
+                raise ValueError(
+                    "weights holds a 0, which makes all good arms tie when kind='chebyshev'. "
+                    "Use positive weights."
+                )
+            self._freeze("weights", weights)
+
+    def learner(self, setting: Setting, draws: Draws) -> Learner:
+        m = setting.n_objectives
+        default = np.vstack([0.9 * np.eye(m) + 0.1 / m, np.full((int(m > 1), m), 1 / m)])
+        weights = default if self.weights is None else np.array(self.weights)
+        checks.per_objective("weights", weights.shape[1], m)
+        return ScalarizedLearner(self, weights, setting, draws)
+
+
+class Averages(Learner):
+    """Counts and mean rewards of each arm, in one or more separate tallies for each run."""
+
+    def __init__(self, n_tallies: int, setting: Setting, draws: Draws) -> None:
+        self.n_tallies, self.n_objectives, self.draws = n_tallies, setting.n_objectives, draws
+        self.runs = np.arange(draws.n_runs)
+        self.n_arms = 0
+        self.round = 0
+
+    def meet(self, arms: FloatArray) -> None:
+        """Make room for the arms when they are first seen, and insist on as many afterwards."""
+        if not self.n_arms:
+            self.n_arms = arms.shape[1]
+            self.counts = np.zeros((len(self.runs), self.n_tallies, self.n_arms))
+            self.means = np.zeros((*self.counts.shape, self.n_objectives))
+            self.awaited = np.zeros_like(self.counts)  # pulls whose rewards have not arrived
+        same_arm_count(arms.shape[1], self.n_arms)
+
+    def add(self, tallies: IntArray | int, actions: IntArray, rewards: FloatArray) -> None:
+        """Take one reward into each run's average."""
+        entry = (self.runs, tallies, actions)
+        self.counts[entry] += 1
+        self.means[entry] += (rewards - self.means[entry]) / self.counts[entry][:, None]
+
+    @property
+    def start_rounds(self) -> int:
+        return min(self.round, self.n_tallies * self.n_arms)
+
+
+def bonus(counts: FloatArray, factor: float = 1.0) -> FloatArray:
+    """Return √(2 log(factor·n)/n_i) from ``counts``, (runs, K)."""
+    counts = np.maximum(counts, 1)  # an agent's first rewards may still be on their way
+    return np.sqrt(2 * np.log(factor * counts.sum(axis=1, keepdims=True)) / counts)
+
+
+class ParetoLearner(Averages):
+    def __init__(self, scale: float, setting: Setting, draws: Draws) -> None:
+        super().__init__(1, setting, draws)
+        self.scale = scale
+
+    def select(self, arms: FloatArray) -> IntArray:
+        self.meet(arms)
+        self.round += 1
+        if self.round <= self.n_arms:
+            return np.full_like(self.runs, self.round - 1)
+        raised = self.scale * bonus(self.counts[:, 0], (self.n_objectives * self.n_arms) ** 0.25)
+        return draw_from_front(self.means[:, 0] + raised[..., None], self.draws)
+
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        self.meet(arms)
+        self.add(0, actions, rewards)
+
+
+class ScalarizedLearner(Averages):
+    def __init__(
+        self, policy: ScalarizedUCB, weights: FloatArray, setting: Setting, draws: Draws
+    ) -> None:
+        super().__init__(len(weights), setting, draws)
+        self.policy, self.weights = policy, weights
+        if policy.kind == "chebyshev":
+            self.margins = np.array([g.uniform(0, 0.1, weights.shape[1]) for g in draws.generators])
+
+    def select(self, arms: FloatArray) -> IntArray:
+        self.meet(arms)
+        if self.round < self.n_tallies * self.n_arms:
+            tallies, actions = np.divmod(np.full_like(self.runs, self.round), self.n_arms)
+        else:
+            tallies = self.draws.index(np.ones(self.n_tallies))
+            values = self.scalarize(self.means[self.runs, tallies], self.weights[tallies])
+            raised = self.policy.scale * bonus(self.counts[self.runs, tallies])
+            actions = first_best(values + raised)
+        self.round += 1
+        self.awaited[self.runs, tallies, actions] += 1
+        return actions
+
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        self.meet(arms)
+        tallies = self.awaited[self.runs, :, actions].argmax(axis=1)  # who asked for this arm
+        entry = (self.runs, tallies, actions)
+        self.awaited[entry] = np.maximum(self.awaited[entry] - 1, 0)
+        self.add(tallies, actions, rewards)
+
+    def scalarize(self, means: FloatArray, weights: FloatArray) -> FloatArray:
+        """Return one value for each arm, (runs, K)."""
+        if self.policy.kind == "linear":
+            return np.matvec(means, weights)
+        reference = np.array([run[undominated(run)].min(axis=0) for run in means]) - self.margins
+        return (weights[:, None] * (means - reference[:, None])).min(axis=2)

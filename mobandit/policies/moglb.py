@@ -1,0 +1,86 @@
+"""MOGLB-UCB (Lu et al., 2019) with the identity link, as the paper's experiments use it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mobandit import checks
+from mobandit.checks import FloatArray, IntArray
+from mobandit.policies.base import Learner, Policy, Setting, draw_from_front, pulled
+from mobandit.randomness import Draws
+from mobandit.regression import Gram
+
+
+@dataclass(frozen=True, kw_only=True)
+class MOGLBUCB(Policy):
+    """Estimate by online Newton steps, and draw uniformly from the optimistic front.
+
+    With Z = I + ½ Σ x xᵀ, arm x scores x·θ̂_m + √(c·log det Z · xᵀZ⁻¹x) on objective m.
+
+    Args:
+        c: the width of the confidence sets. The paper tries 1 and 0.1.
+        radius: D, a bound on every ‖θ_m‖. The estimates are kept inside this ball, so a
+            radius that is too small biases them for good.
+    """
+
+    c: float = 1.0
+    radius: float = 1.0
+    name = "MOGLB-UCB"
+
+    def __post_init__(self) -> None:
+        checks.number("c", self.c)
+        checks.number("radius", self.radius, positive=True)
+
+    def learner(self, setting: Setting, draws: Draws) -> Learner:
+        return MOGLBLearner(self, setting, draws)
+
+
+class MOGLBLearner(Learner):
+    def __init__(self, policy: MOGLBUCB, setting: Setting, draws: Draws) -> None:
+        self.policy, self.draws = policy, draws
+        self.gram = Gram(draws.n_runs, setting.n_features, ridge=1.0)
+        self.estimates = np.zeros((draws.n_runs, setting.n_objectives, setting.n_features))
+        self.factorize()
+
+    def select(self, arms: FloatArray) -> IntArray:
+        squared_radius = self.policy.c * np.log(self.eigenvalues).sum(axis=1, keepdims=True)
+        whitened = arms @ (self.axes / np.sqrt(self.eigenvalues)[:, None])
+        bonus = np.sqrt(squared_radius * np.einsum("rkd,rkd->rk", whitened, whitened))
+        return draw_from_front(arms @ self.estimates.mT + bonus[..., None], self.draws)
+
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        x = pulled(arms, actions)
+        self.gram.update(x / np.sqrt(2))
+        self.factorize()
+        # Along the eigenvectors of Z, both the Newton step and the projection are diagonal.
+        errors = np.matvec(self.estimates, x) - rewards
+        direction = np.vecmat(x, self.axes) / self.eigenvalues
+        stepped = self.estimates @ self.axes - errors[..., None] * direction[:, None]
+        self.estimates = project(stepped, self.eigenvalues, self.policy.radius) @ self.axes.mT
+
+    def factorize(self) -> None:
+        """Find the eigenvalues and eigenvectors of Z."""
+        eigenvalues, self.axes = np.linalg.eigh(self.gram.matrix)
+        self.eigenvalues = np.maximum(eigenvalues, 1.0)  # Z ⪰ I, whatever the rounding
+
+
+def project(points: FloatArray, eigenvalues: FloatArray, radius: float) -> FloatArray:
+    """Return the points of the ball nearest to ``points``, (runs, M, d), in the norm of diag(z).
+
+    A point p outside moves to z·p/(z + ν), with ν > 0 chosen to land on the sphere. As
+    1/‖z·p/(z + ν)‖ is concave in ν, Newton's method climbs to that root from ν = 0.
+    """
+    runs, rows = np.nonzero(np.vecdot(points, points) > radius**2)
+    z = eigenvalues[runs]
+    weighted = z * points[runs, rows]
+    shift = np.zeros(len(z))
+    for _ in range(100):  # a handful of steps is usual
+        shifted = z + shift[:, None]
+        moved = weighted / shifted
+        squared = np.vecdot(moved, moved)
+        excess = np.sqrt(squared) / radius - 1
+        if not (excess > 1e-12).any():
+            break
+        shift += np.where(excess > 1e-12, excess * squared / np.vecdot(moved, moved / shifted), 0)
+    points[runs, rows] = moved
+    return points

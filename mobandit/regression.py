@@ -1,0 +1,102 @@
+"""Running least squares for a batch of runs: the one place where a Gram matrix is updated."""
+
+import numpy as np
+
+from mobandit.checks import BoolArray, FloatArray
+
+TOLERANCE = 1e-9  # a vector is in a span if at most this share of its length sticks out
+
+
+def outer(u: FloatArray, v: FloatArray) -> FloatArray:
+    """Return u vᵀ for each run."""
+    return np.einsum("ri,rj->rij", u, v)
+
+
+class Gram:
+    """The matrix V = ridge·I + Σ x xᵀ of each run, as ``matrix``, (runs, d, d)."""
+
+    def __init__(self, n_runs: int, n_features: int, ridge: float = 0.0) -> None:
+        self.matrix = np.tile(ridge * np.eye(n_features), (n_runs, 1, 1))
+
+    def update(self, x: FloatArray) -> None:
+        """Add one pull, ``x`` of shape (runs, d)."""
+        self.matrix += outer(x, x)
+
+    def min_eigenvalue(self) -> FloatArray:
+        """Return λ_min(V) for each run."""
+        return np.maximum(np.linalg.eigvalsh(self.matrix)[:, 0], 0.0)
+
+
+class Span:
+    """The subspace that each run's vectors span, kept as the projector onto its complement."""
+
+    def __init__(self, n_runs: int, n_features: int) -> None:
+        self.complement = np.tile(np.eye(n_features), (n_runs, 1, 1))
+        self.rank = np.zeros(n_runs, dtype=int)
+        self.full = False
+
+    def outside(self, vectors: FloatArray) -> FloatArray:
+        """Return the part of each vector, (runs, n, d), outside the span; exactly 0 if inside."""
+        part = vectors @ self.complement @ self.complement  # the second pass removes rounding
+        sticks_out = np.vecdot(part, part) > TOLERANCE**2 * np.vecdot(vectors, vectors)
+        return part * sticks_out[..., None]
+
+    def add(self, x: FloatArray) -> tuple[BoolArray, FloatArray]:
+        """Add ``x``, (runs, d). Return which spans grew, and u/‖u‖² for their new parts u."""
+        part = self.outside(x[:, None])[:, 0]
+        grew = np.vecdot(part, part) > 0
+        part = part[grew]
+        dual = part / np.vecdot(part, part)[:, None]
+        if len(part):
+            self.complement[grew] -= outer(dual, part)
+            self.rank += grew
+            whole = self.rank == x.shape[1]
+            self.complement[whole] = 0.0
+            self.full = bool(whole.all())
+        return grew, dual
+
+    def clear(self, runs: BoolArray) -> None:
+        """Forget the vectors of the chosen runs."""
+        self.complement[runs] = np.eye(self.complement.shape[1])
+        self.rank[runs] = 0
+        self.full = self.full and not runs.any()
+
+
+class LeastSquares:
+    """The estimates θ̂_m = V⁻¹ Σ x y_m of each run, updated one pull at a time.
+
+    Updating V⁻¹ itself drifts on ill-conditioned arms, so we update a square root S, with
+    V⁻¹ = S Sᵀ (Potter's form). With no ridge, V starts singular: the estimates are then the
+    shortest least-squares solutions, and ``span`` says where they are determined.
+    """
+
+    def __init__(self, n_runs: int, n_features: int, n_objectives: int, ridge: float = 0.0) -> None:
+        self.d = n_features
+        # Sᵀ sits on top of the estimates, so that one rank-one update serves both.
+        self.stack = np.zeros((n_runs, n_features + n_objectives, n_features))
+        self.span = Span(n_runs, n_features)
+        if ridge > 0:
+            self.stack[:, :n_features] = np.eye(n_features) / np.sqrt(ridge)
+            self.span.full = True
+
+    @property
+    def estimates(self) -> FloatArray:
+        """The estimates, (runs, M, d)."""
+        return self.stack[:, self.d :]
+
+    def update(self, x: FloatArray, y: FloatArray) -> None:
+        """Add one pull: features ``x``, (runs, d), and rewards ``y``, (runs, M)."""
+        step = np.matvec(self.stack, x)  # f = Sᵀx, then the predictions
+        f = step[:, : self.d]
+        q = 1 + np.vecdot(f, f)[:, None]
+        gain = np.vecmat(f, self.stack[:, : self.d]) / q
+        damping = 1 + 1 / np.sqrt(q)
+        step[:, self.d :] -= y
+        if self.span.full:
+            f /= damping
+        else:  # a pull in a new direction is fitted exactly, and gives S a new column
+            grew, dual = self.span.add(x)
+            gain[grew], damping[grew] = dual, 1.0
+            f /= damping
+            f[grew, self.span.rank[grew] - 1] = -1.0
+        self.stack -= outer(step, gain)

@@ -1,0 +1,129 @@
+"""Tables and plots, for one result or a comparison alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mobandit import checks
+from mobandit.intervals import Interval
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+    from mobandit.results import Result
+    from mobandit.viz import Figure
+
+
+class Reportable(ABC):
+    """The reports that :class:`Result` and :class:`Comparison` share."""
+
+    @abstractmethod
+    def _results(self) -> Mapping[str, "Result"]: ...
+
+    def summary(self, epsilon: float = 0.05) -> "DataFrame":
+        """Return one row for each policy.
+
+        The columns are the final Pareto ``regret``, its paired ``difference`` from the first
+        policy's, the ``fairness`` index at ``epsilon``, the ``stuck_runs`` that never left the
+        start, and each objective's mean reward if the problems share their objectives. A ``_ci``
+        column holds the half-width of a 95% interval; a single run has none.
+        """
+        from mobandit.frames import TextFrame
+
+        results = self._results()
+        baseline = next(iter(results.values())).pareto_regret[:, -1]
+        rows = []
+        for result in results.values():
+            row = columns(regret=result.regret())
+            if len(results) > 1:
+                row |= columns(difference=result.interval(result.pareto_regret[:, -1] - baseline))
+            row |= columns(fairness=result.fairness_interval(epsilon))
+            row["stuck_runs"] = int(result.stuck.sum())
+            labels = result.problems[0].objective_labels
+            if all(problem.objective_labels == labels for problem in result.problems):
+                for label, rewards in zip(labels, result.mean_rewards.T, strict=True):
+                    row |= columns(**{f"mean_{label}": result.interval(rewards)})
+            rows.append(row)
+        return TextFrame(rows, index=list(results)).rename_axis("policy")
+
+    def by_objective(self, epsilon: float = 0.05) -> "DataFrame":
+        """Return one row for each policy and objective, where lock-in cannot hide.
+
+        ``reward`` is the mean per round and ``loss`` its distance from the objective's best, both
+        in a table's own units. ``share`` is the part of the rounds with a loss below ``epsilon``.
+        """
+        from mobandit.frames import TextFrame
+
+        rows = []
+        for name, result in self._results().items():
+            rewards, shares = result.mean_rewards, result.shares(epsilon)
+            parts = [result.for_problem(i) for i in range(len(result.problems))]
+            losses = np.concatenate([p.losses.mean(axis=1) * p.problems[0].unit for p in parts])
+            for m, label in enumerate(result.problems[0].objective_labels):
+                measures = {"reward": rewards, "loss": np.abs(losses), "share": shares}
+                means = {key: result.interval(values[:, m]) for key, values in measures.items()}
+                rows.append({"policy": name, "objective": label, **columns(**means)})
+        return TextFrame(rows).set_index(["policy", "objective"])
+
+    def to_frame(self, every: int = 1) -> "DataFrame":
+        """Return a tidy table, with one row for each policy, problem, repeat and round.
+
+        Args:
+            every: keep only the rounds that are multiples of this, and the last.
+        """
+        import pandas as pd
+
+        from mobandit.frames import TextFrame
+
+        every = checks.count("every", every)
+        frames = []
+        for name, result in self._results().items():
+            kept = np.unique(np.r_[every - 1 : result.horizon : every, result.horizon - 1])
+            for index, problem in enumerate(result.problems):
+                part = result.for_problem(index)
+                actions = part.actions[:, kept].ravel()
+                table = {
+                    "policy": name,
+                    "problem": index,
+                    "repeat": np.repeat(np.arange(result.repeats), len(kept)),
+                    "round": np.tile(kept + 1, result.repeats),
+                    "action": actions,
+                    "arm": pd.array(problem.arm_labels, dtype="str").take(actions),
+                    "pareto_gap": part.gaps[:, kept].ravel(),
+                    "pareto_regret": part.pareto_regret[:, kept].ravel(),
+                }
+                frames.append(pd.DataFrame(table))
+        return TextFrame(pd.concat(frames, ignore_index=True))
+
+    def to_csv(self, path: str | PathLike[str], every: int = 1) -> None:
+        """Write :meth:`to_frame` to a file, in a form that is safe to open in a spreadsheet."""
+        from mobandit.frames import write_csv
+
+        write_csv(self.to_frame(every), path)
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure | None":
+        """Draw mean Pareto regret with 95% bands on ``ax``, or else return a new figure."""
+        from mobandit import viz
+
+        results = self._results()
+        figure = None
+        if ax is None:
+            names = ", ".join(map(str, results))
+            figure, ax = viz.figure(f"Mean Pareto regret against the round, for {names}.")
+        viz.curves(ax, results, lambda result: result.interval(result.pareto_regret))
+        ax.set_ylabel("Pareto regret")
+        return figure
+
+
+def columns(**intervals: Interval) -> dict[str, Any]:
+    """Return a column for each mean, and one for its half-width where that is known."""
+    row = {}
+    for name, estimate in intervals.items():
+        row[name] = float(estimate.mean)
+        if np.isfinite(estimate.half_width):
+            row[f"{name}_ci"] = float(estimate.half_width)
+    return row

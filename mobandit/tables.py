@@ -1,0 +1,133 @@
+"""A table of designs as a bandit problem: each row is an arm."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mobandit import checks
+from mobandit.checks import FloatArray
+from mobandit.pareto import pareto_front
+from mobandit.problems import FixedArms
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from mobandit.columns import Names
+
+
+class TableProblem(FixedArms):
+    """Fixed arms that remember the table they came from. :func:`from_table` makes one.
+
+    Attributes:
+        table: the rows of the table, in the order of the arms.
+        r_squared: the share of each objective's variance that the linear fit explains, (M,).
+    """
+
+    def __init__(
+        self,
+        table: "DataFrame",
+        features: FloatArray,
+        outcomes: FloatArray,
+        signs: FloatArray,
+        noise: ArrayLike,
+        fitted: bool,
+    ) -> None:
+        varying = np.ptp(features, axis=0) > 0
+        centred = (features - features.mean(axis=0)) * varying
+        arms = np.column_stack(
+            [centred / np.where(varying, centred.std(axis=0), 1), [1] * len(table)]
+        )
+        arms /= np.linalg.norm(arms, axis=1).max()
+        origin, unit = outcomes.mean(axis=0), signs * outcomes.std(axis=0)
+        recorded = (outcomes - origin) / unit
+        super().__init__(arms, np.linalg.lstsq(arms, recorded, rcond=1e-10)[0].T, noise)
+        self.table, self.origin, self.unit, self.fitted = table, origin, unit, fitted
+        self.r_squared: FloatArray = 1 - ((recorded - self.means) ** 2).mean(axis=0)
+        if not fitted:
+            self.means = checks.array("means", recorded, "arms", "objectives")
+
+    def front(self) -> "DataFrame":
+        """Return the table's Pareto-optimal rows, judged by this problem's true means."""
+        from mobandit.frames import TextFrame
+
+        return TextFrame(self.table[pareto_front(self.means)])
+
+
+def from_table(
+    frame: "DataFrame",
+    features: "Names",
+    maximize: "Names | None" = None,
+    minimize: "Names | None" = None,
+    *,
+    label: str | None = None,
+    categorical: "Names | None" = None,
+    noise: ArrayLike = 0.1,
+    means: str = "recorded",
+) -> TableProblem:
+    """Turn a table into a problem whose arms are its rows, in their order.
+
+    Features and objectives are standardised, an intercept is added as the last feature, the arms
+    are scaled into the unit ball, and what is minimised is negated. Maximised objectives come
+    first. Names match whatever their case and surrounding spaces, and empty rows are dropped.
+
+    Args:
+        frame: the table, as pandas read it.
+        features: the columns that a policy sees.
+        maximize: the objectives for which more is better.
+        minimize: the objectives for which less is better.
+        label: the column that names each row in reports.
+        categorical: the features that hold categories. Columns of dtype ``category`` count too.
+        noise: the noise of a pull, in standard deviations of each objective.
+        means: ``"recorded"`` takes the table's values as the truth, so a poor linear fit shows as
+            regret that keeps growing. ``"fitted"`` takes the linear fit instead.
+
+    >>> import mobandit as mb
+    >>> cars = mb.from_table(mb.load_table("cars"), features=["weight_lb", "model_year"],
+    ...                      maximize=["mpg"], minimize=["accel_0_60_s"], label="name")
+    >>> cars
+    TableProblem(d=3, K=392, M=2)
+    """
+    from mobandit import columns
+
+    checks.choice("means", means, ["recorded", "fitted"])
+    frame = columns.without_empty_rows(frame)
+    inputs = columns.find(frame, "features", features)
+    more = columns.find(frame, "maximize", maximize)
+    less = columns.find(frame, "minimize", minimize)
+    categories = columns.find(frame, "categorical", categorical)
+    names = columns.find(frame, "label", label)
+    if not inputs:
+        raise ValueError("features is empty. Name at least one column that describes the rows.")
+    if not more + less:
+        raise ValueError("there is no objective. Name a column in maximize or in minimize.")
+    if both := [name for name in more if name in less]:
+        raise ValueError(f"column {both[0]!r} is in both maximize and minimize. Choose one.")
+    if stray := [name for name in categories if name not in inputs]:
+        raise ValueError(f"categorical names {stray[0]!r}, which is not in features. Add it there.")
+
+    described = [
+        columns.indicators(frame[name])
+        if name in categories or frame[name].dtype == "category"
+        else columns.numbers(frame[name], is_feature=True)
+        for name in inputs
+    ]
+    outcomes = [columns.numbers(frame[name], is_feature=False) for name in more + less]
+    for name, values in zip(more + less, outcomes, strict=True):
+        if np.ptp(values) <= 1e-14 * np.abs(values).max():
+            raise ValueError(
+                f"column {name!r} is {values[0]:g} in every row, so no row is better than "
+                "another. Leave it out of the objectives."
+            )
+    signs = np.repeat([1.0, -1.0], [len(more), len(less)])
+    problem = TableProblem(
+        frame,
+        np.column_stack(described),
+        np.column_stack(outcomes),
+        signs,
+        noise,
+        means == "fitted",
+    )
+    problem.objective_labels = [str(name).strip() for name in more + less]
+    problem.arm_labels = columns.row_labels(frame, names)
+    return problem

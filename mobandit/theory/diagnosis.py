@@ -1,0 +1,143 @@
+"""Which of the theory's conditions a problem meets, in numbers and in words."""
+
+import textwrap
+from dataclasses import dataclass
+
+import numpy as np
+
+from mobandit.problems import FixedArms, RandomContexts
+from mobandit.tables import TableProblem
+from mobandit.theory.conditions import diversity, regularity, span_basis
+
+SAMPLED_ARMS = 100_000
+
+
+@dataclass(frozen=True, repr=False)
+class Diagnosis:
+    """What :func:`diagnose` found. Printing it gives the verdict in words.
+
+    Attributes:
+        diversity: λ0.
+        regularity: γ*. With random contexts it is taken over a large sample of arms.
+        rank: the dimension of the arms' span.
+        span_diversity: λ1, which is λ0 within that span.
+        span_regularity: γ* within that span.
+        longest_arm: if this passes 1, the arms were divided by it.
+        r_squared: for a table, how well a linear model fits each objective.
+    """
+
+    problem: FixedArms | RandomContexts
+    diversity: float
+    regularity: float
+    rank: int
+    span_diversity: float
+    span_regularity: float
+    longest_arm: float
+    r_squared: dict[str, float] | None
+
+    @property
+    def paper_threshold(self) -> float:
+        """The paper asks γ* to exceed 1 − λ0²/18, or 1 − λ0²/8 if random or in a subspace."""
+        plain = isinstance(self.problem, FixedArms) and self.rank == self.problem.n_features
+        return 1 - self.span_diversity**2 / (18 if plain else 8)
+
+    @property
+    def book_threshold(self) -> float:
+        """The book's proof asks γ* to exceed 1 − λ0/2."""
+        return 1 - self.span_diversity / 2
+
+    @property
+    def meets_paper_condition(self) -> bool:
+        """Whether the paper's assumptions hold, within the arms' span."""
+        return self.span_diversity > 0 and self.span_regularity > self.paper_threshold
+
+    @property
+    def meets_book_condition(self) -> bool:
+        """Whether the weaker condition of the book's proof holds, within the arms' span."""
+        return self.span_diversity > 0 and self.span_regularity > self.book_threshold
+
+    def __repr__(self) -> str:
+        lines = [*self._describe_arms(), *self._describe_conditions(), *self._describe_fit()]
+        return "\n".join(textwrap.fill(line, 76, subsequent_indent="  ") for line in lines)
+
+    def _describe_arms(self) -> list[str]:
+        p = self.problem
+        lines = [f"{p.n_arms} arms, {p.n_features} features, {p.n_objectives} objectives."]
+        if isinstance(p, RandomContexts):
+            lines.append("The arms are random, so what is said of them comes from a sample.")
+        if self.longest_arm > 1 + 1e-9:
+            lines.append(f"The arms were divided by {self.longest_arm:.3g} to fit the unit ball.")
+        if self.rank < p.n_features:
+            lines.append(f"The arms span only {self.rank} dimensions; what follows is within them.")
+        return lines
+
+    def _describe_conditions(self) -> list[str]:
+        symbol = "λ0" if self.rank == self.problem.n_features else "λ1"
+        spanning = "span" if self.span_diversity > 0 else "do not span"
+        lines = [
+            f"Diversity {symbol} = {self.span_diversity:.3g}: the objectives {spanning} the space.",
+            f"Regularity γ* = {self.span_regularity:.3g}.",
+        ]
+        for whose, holds, threshold in [
+            ("paper's", self.meets_paper_condition, self.paper_threshold),
+            ("book's", self.meets_book_condition, self.book_threshold),
+        ]:
+            need = f"γ* > 1 − {1 - threshold:.2g}" if self.span_diversity > 0 else f"{symbol} > 0"
+            lines.append(f"The {whose} condition {'holds' if holds else 'fails'}: it needs {need}.")
+        if self.meets_book_condition:
+            return [*lines, "If means are linear, a long enough start makes greedy turns safe."]
+        return [*lines, "Greedy play has no guarantee here, though it may still do well."]
+
+    def _describe_fit(self) -> list[str]:
+        if self.r_squared is None or not isinstance(self.problem, TableProblem):
+            return []
+        fits = ", ".join(f"{name} {value:.2f}" for name, value in self.r_squared.items())
+        truth = (
+            "The true means are that fit."
+            if self.problem.fitted
+            else "The true means are the recorded values, so any misfit shows as lasting regret."
+        )
+        return [f"R² of the linear fit: {fits}. {truth}"]
+
+
+def diagnose(problem: FixedArms | RandomContexts) -> Diagnosis:
+    """Measure a problem's diversity and regularity, and say which conditions hold.
+
+    >>> import mobandit as mb
+    >>> mb.diagnose(mb.FixedArms([[1, 0], [0, 1], [0.8, -0.6]], [[1, 0], [0, 1]]))
+    3 arms, 2 features, 2 objectives.
+    Diversity λ0 = 0.5: the objectives span the space.
+    Regularity γ* = 1.
+    The paper's condition holds: it needs γ* > 1 − 0.014.
+    The book's condition holds: it needs γ* > 1 − 0.25.
+    If means are linear, a long enough start makes greedy turns safe.
+    """
+    if isinstance(problem, FixedArms):
+        arms = problem.arms
+    elif isinstance(problem, RandomContexts):
+        rounds = 1 + SAMPLED_ARMS // problem.n_arms
+        arms = problem.offer(np.random.default_rng(0), rounds)[0].reshape(-1, problem.n_features)
+    else:
+        raise TypeError(
+            f"problem is a {type(problem).__name__}. Pass one problem, made by FixedArms, "
+            "RandomContexts, paper_instance or from_table."
+        )
+    basis, objectives = span_basis(arms), problem.objectives
+    if not len(basis):
+        raise ValueError("every arm of problem is zero, so there is nothing to diagnose.")
+    projected = objectives @ basis.T
+    # An objective at right angles to every arm projects to rounding error, not to a direction.
+    projected[np.linalg.norm(projected, axis=1) < 1e-12 * np.linalg.norm(objectives, axis=1)] = 0
+    fits = None
+    if isinstance(problem, TableProblem):
+        fits = dict(zip(problem.objective_labels, problem.r_squared.tolist(), strict=True))
+    return Diagnosis(
+        problem,
+        diversity=diversity(objectives),
+        regularity=regularity(arms, objectives),
+        rank=len(basis),
+        span_diversity=diversity(projected),
+        span_regularity=regularity(arms @ basis.T, projected),
+        longest_arm=float(np.linalg.norm(arms, axis=1).max()),
+        r_squared=fits,
+    )

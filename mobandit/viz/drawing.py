@@ -1,0 +1,102 @@
+"""The marks that the book's figures share. Each draws on an ordinary matplotlib ``Axes``."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, Polygon
+from numpy.typing import ArrayLike
+
+from mobandit.intervals import Interval
+from mobandit.results import Result
+from mobandit.viz.style import FAINT, INK, line_style
+
+
+def plain_text(label: object) -> str:
+    """Return ``label`` so that matplotlib prints it as it is, and does not read it as TeX."""
+    text = str(label).replace("$", r"\$")
+    return "\u200b" + text if text.startswith("_") else text  # legends skip a leading underscore
+
+
+def band(ax: Axes, interval: Interval, x: ArrayLike | None = None, **style: Any) -> None:
+    """Draw a mean and its interval against ``x``, by default the rounds 1, 2, …"""
+    x = np.arange(1, len(interval.mean) + 1) if x is None else np.asarray(x)
+    (line,) = ax.plot(x, interval.mean, **style)
+    if np.isfinite(interval.half_width).all():
+        ax.fill_between(x, interval.low, interval.high, color=line.get_color(), alpha=0.16, lw=0)
+
+
+def curves(ax: Axes, results: Mapping[str, Result], measure: Callable[[Result], Interval]) -> None:
+    """Draw ``measure(result)`` against the round for each policy, in that policy's own style."""
+    drawn: Counter[str] = Counter()
+    for label, result in results.items():
+        color = line_style(result.policy.name)["color"]
+        style = line_style(result.policy.name, variant=drawn[color])
+        band(ax, measure(result), label=plain_text(label), **style)
+        drawn[color] += 1
+    ax.set_xlabel("round")
+    ax.margins(x=0)
+    ax.legend()
+
+
+def plane(
+    ax: Axes,
+    x: tuple[float, float] = (-1.2, 1.2),
+    y: tuple[float, float] = (-1.2, 1.2),
+    labels: tuple[str, str] = ("feature 1", "feature 2"),
+    circle: bool = True,
+) -> None:
+    """Set up equal axes through the origin, with the unit circle unless ``circle`` is false."""
+    ax.set(xlim=x, ylim=y, xlabel=labels[0], ylabel=labels[1], aspect="equal")
+    ax.locator_params(nbins=5)
+    ax.axhline(0, color=FAINT, lw=0.8, zorder=0)
+    ax.axvline(0, color=FAINT, lw=0.8, zorder=0)
+    if circle:
+        ax.add_patch(Circle((0, 0), 1, fill=False, color=FAINT, lw=0.8, zorder=0))
+
+
+def points(
+    ax: Axes,
+    xy: ArrayLike,
+    names: Sequence[str] = (),
+    offset: tuple[float, float] = (6, 5),
+    **style: Any,
+) -> None:
+    """Draw points, (n, 2), and write their ``names`` at an ``offset`` in printer's points."""
+    xy = np.atleast_2d(np.asarray(xy, dtype=float))
+    style = {"color": INK, "s": 30, "zorder": 3, **style}
+    ax.scatter(xy[:, 0], xy[:, 1], **style)
+    side = "right" if offset[0] < 0 else "left" if offset[0] > 0 else "center"
+    for (x, y), name in zip(xy, names, strict=False):
+        ax.annotate(name, (x, y), xytext=offset, textcoords="offset points", ha=side, color=INK)
+
+
+def arrow(
+    ax: Axes,
+    tip: ArrayLike,
+    name: str = "",
+    color: str = INK,
+    tail: tuple[float, float] = (0, 0),
+    offset: tuple[float, float] = (0, 9),
+) -> None:
+    """Draw an arrow, with its ``name`` at an ``offset`` in printer's points from its middle."""
+    x, y = np.asarray(tip, dtype=float)
+    shaft = {"arrowstyle": "-|>", "color": color, "lw": 1.6, "shrinkA": 0, "shrinkB": 0}
+    ax.annotate("", (x, y), xytext=tail, arrowprops=shaft, annotation_clip=False, zorder=4)
+    if name:
+        middle = (0.6 * x + 0.4 * tail[0], 0.6 * y + 0.4 * tail[1])
+        placing: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
+        ax.annotate(name, middle, xytext=offset, color=color, **placing)
+
+
+def ellipse(
+    ax: Axes, center: ArrayLike, gram: ArrayLike, radius: float, color: str = INK, **style: Any
+) -> None:
+    """Shade the points θ with (θ − center)ᵀ·gram·(θ − center) ≤ radius²."""
+    angles = np.linspace(0, 2 * np.pi, 360)
+    circle = radius * np.array([np.cos(angles), np.sin(angles)])
+    outline = np.linalg.solve(np.linalg.cholesky(np.asarray(gram, dtype=float)).T, circle).T
+    style = {"facecolor": (color, 0.14), "edgecolor": color, "lw": 1.2, **style}
+    ax.add_patch(Polygon(outline + np.asarray(center), **style))

@@ -1,0 +1,141 @@
+"""A figure that shows itself in a notebook, on the site and in the PDF."""
+
+import base64
+import html
+import io
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.figure
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from mobandit.viz import style
+from mobandit.viz.digest import digest
+
+
+def is_static() -> bool:
+    """Return whether the output is for the built book, where there will be no kernel."""
+    return bool(os.environ.get("MOBANDIT_STATIC"))
+
+
+class Figure:
+    """One or more panels, each a picture of its own so that they can stack on a phone.
+
+    Its ``repr`` sums up the data that were drawn. nbval ignores pictures but compares that text,
+    so a chapter fails its test when the numbers under a figure change.
+    """
+
+    def __init__(self, alts: Sequence[str], size: tuple[float, float]) -> None:
+        self.alts = list(alts)
+        self.axes: list[Axes] = []
+        with mpl.rc_context(style.RC):
+            for _ in alts:
+                panel = matplotlib.figure.Figure(size, dpi=style.DPI, layout="constrained")
+                self.axes.append(panel.add_subplot())
+                self.axes[-1].set_prop_cycle(color=style.PALETTE)
+
+    def savefig(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a file, such as ``"regret.png"``. One panel may be SVG or PDF."""
+        if len(self.axes) > 1:
+            side_by_side(self.pictures()).save(path, dpi=(style.DPI, style.DPI))
+        else:
+            with mpl.rc_context(style.RC):
+                finished(self.axes[0]).savefig(path)
+
+    def pictures(self) -> list[Image.Image]:
+        """Return each panel as an image."""
+        images = []
+        with mpl.rc_context(style.RC):
+            for ax in self.axes:
+                canvas: Any = FigureCanvasAgg(finished(ax))
+                pixels, size = canvas.print_to_buffer()
+                images.append(Image.frombuffer("RGBA", size, pixels).convert("RGB"))
+        return images
+
+    @cached_property
+    def screen_width(self) -> int:
+        """The width of one panel in CSS pixels, where there is room."""
+        return round(self.axes[0].figure.bbox.width / style.DPI * style.SCREEN_DPI)
+
+    def __repr__(self) -> str:
+        parts = [[alt, *digest(ax)] for alt, ax in zip(self.alts, self.axes, strict=True)]
+        return "\n".join("Figure: " + "\n  ".join(lines) for lines in parts)
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        data = {"text/plain": repr(self)}
+        pictures = self.pictures()
+        data["image/png"] = base64.b64encode(png(pictures)).decode()
+        if is_static():
+            data["text/html"] = self.to_html([webp_uri(picture) for picture in pictures])
+        return data, {"image/png": {"width": self.screen_width * min(len(pictures), 2)}}
+
+    def to_html(self, sources: Sequence[str]) -> str:
+        """Return the panels as images with these sources, in a row that wraps when it must."""
+        width, height = map(round, self.axes[0].figure.bbox.size)
+        images = "".join(
+            f'<img src="{source}" alt="{html.escape(alt)}" width="{width}" height="{height}" '
+            f'style="flex:1 1 {0.8 * self.screen_width:.0f}px;min-width:0;height:auto;'
+            f'max-width:{self.screen_width}px">'
+            for source, alt in zip(sources, self.alts, strict=True)
+        )
+        row = "display:flex;flex-wrap:wrap;justify-content:center;align-items:start"
+        return f'<div class="mb-figure" style="{row}">{images}</div>'
+
+
+def figure(*alts: str, height: float | None = None) -> tuple[Figure, Any]:
+    """Return a figure with one panel for each alt text, and its axes (a list, if several).
+
+    Args:
+        alts: what each panel shows, for a reader who cannot see it.
+        height: of the panels, in inches.
+
+    >>> fig, ax = figure("A line that rises from 0 to 4.")
+    >>> _ = ax.plot([0, 1, 2], [0, 1, 4], label="squares")
+    >>> fig
+    Figure: A line that rises from 0 to 4.
+      squares: n=3 mean=(1, 1.67) late=(1.33, 2.33)
+    """
+    if not alts or not all(isinstance(alt, str) and alt.strip() for alt in alts):
+        raise ValueError(f"alts must be one sentence of text for each panel, but found {alts}.")
+    width, usual_height = style.ALONE if len(alts) == 1 else style.BESIDE
+    fig = Figure(alts, (width, height or usual_height))
+    return fig, fig.axes[0] if len(alts) == 1 else fig.axes
+
+
+def finished(ax: Axes) -> Any:
+    """Return the matplotlib figure of ``ax``, with the title and legend in the book's style."""
+    if title := ax.get_title():
+        ax.set_title("", loc="center")
+        ax.set_title(title, loc="left")
+    if legend := ax.get_legend():
+        legend.get_frame().set(edgecolor="none", alpha=0.8)
+    return ax.figure
+
+
+def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
+    """Return the panels as one image, two to a row."""
+    (width, height), n = pictures[0].size, len(pictures)
+    sheet = Image.new("RGB", (width * min(n, 2), height * ((n + 1) // 2)), "white")
+    for i, picture in enumerate(pictures):
+        sheet.paste(picture, (width * (i % 2), height * (i // 2)))
+    return sheet
+
+
+def png(pictures: Sequence[Image.Image]) -> bytes:
+    """Return the panels as one PNG."""
+    file = io.BytesIO()
+    side_by_side(pictures).save(file, "png", compress_level=2, dpi=(style.DPI, style.DPI))
+    return file.getvalue()
+
+
+def webp_uri(picture: Image.Image) -> str:
+    """Return a picture as a data URI. Few colours, stored exactly, are both small and sharp."""
+    file = io.BytesIO()
+    few = picture.quantize(96, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    few.save(file, "webp", lossless=True, quality=40, method=2)
+    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,81 @@
+from functools import partial
+
+import numpy as np
+import plain
+import pytest
+
+import mobandit as mb
+
+
+class Sound:
+    def __init__(self, setting, rng):
+        self.rng = rng
+
+    def select(self, arms):
+        return self.rng.integers(len(arms))
+
+    def update(self, arms, action, reward):
+        pass
+
+
+def test_a_plain_class_works_wherever_a_built_in_does():
+    problem = mb.paper_instance(3, 9, 2)
+    own = partial(plain.Greedy, threshold=0.5)
+    table = mb.compare(problem, {"own": own, "ours": mb.MORRGreedy(threshold=0.5)}, 80, repeats=3)
+    assert np.array_equal(table["own"].actions, table["ours"].actions)
+    assert mb.Agent(own, 3, 2).select(problem.arms) == table["ours"].actions[0, 0]
+
+
+def test_what_a_policy_keeps_is_not_overwritten_later():
+    kept = []
+
+    class Hoarder(Sound):
+        def update(self, arms, action, reward):
+            kept.append((arms[action], reward))
+
+    problem = mb.paper_instance(10, 100, 2, contexts="random")
+    result = mb.simulate(problem, Hoarder, 50, record=["features", "rewards"])
+    assert np.array_equal([x for x, _ in kept], result.features[0])
+    assert np.array_equal([y for _, y in kept], result.rewards[0])
+
+
+def test_a_sound_class_passes(capsys):
+    mb.check_policy(Sound)
+    assert "Sound passed" in capsys.readouterr().out
+
+
+def shared_counter(self, arms, calls=[0]):  # noqa: B006
+    calls[0] += 1
+    return calls[0] % len(arms)
+
+
+@pytest.mark.parametrize(
+    ("methods", "message"),
+    [
+        ({"__init__": lambda self: None}, r"def __init__\(self, setting, rng\)"),
+        ({"select": None}, "Faulty.select is missing"),
+        ({"update": lambda self, reward: None}, r"Faulty.update takes \(reward\)"),
+        ({"select": lambda self, arms: None}, "whole number.*None"),
+        ({"select": lambda self, arms: 1.0}, "whole number"),
+        ({"select": lambda self, arms: arms[0]}, "whole number"),
+        ({"select": lambda self, arms: -1}, "at least 0"),
+        ({"select": lambda self, arms: len(arms)}, "rows 0 to 6"),
+        ({"select": lambda self, arms: arms.sum(axis=0).argmax()}, "rows 0 to"),
+        ({"select": lambda self, arms: arms.sort()}, "Copy arms"),
+        ({"select": lambda self, arms: np.sqrt(arms[:, 0]).argmax()}, "invalid value"),
+        ({"select": lambda self, arms: np.random.default_rng().integers(len(arms))}, "same seed"),
+        ({"select": shared_counter}, "same seed"),
+    ],
+)
+def test_each_fault_is_named(methods, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        mb.check_policy(type("Faulty", (Sound,), methods))
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [(mb.MORRGreedy, r"Write MORRGreedy\(\)"), (Sound(None, None), "without calling it")],
+)
+def test_class_and_object_mix_ups_are_named(policy, message):
+    with pytest.raises(TypeError, match=message):
+        mb.Agent(policy, 2, 2)

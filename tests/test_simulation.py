@@ -1,0 +1,101 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from builtin import POLICIES
+
+import mobandit as mb
+
+MIXED = [
+    mb.paper_instance(3, 9, 2, seed=0),
+    mb.paper_instance(4, 7, 3, seed=1, contexts="random"),
+    mb.paper_instance(3, 9, 2, seed=2),
+    mb.paper_instance(5, 3, 1, seed=3, contexts="random"),
+]
+FIXED = MIXED[0]
+
+
+@pytest.mark.parametrize("policy", POLICIES, ids=str)
+def test_a_run_depends_on_neither_horizon_nor_later_runs_nor_the_split(policy):
+    whole = mb.simulate(MIXED, policy, 300, repeats=3, seed=1)
+    short = mb.simulate(MIXED[:2], policy, 70, repeats=3, seed=1)
+    assert np.array_equal(short.pareto_regret, whole.pareto_regret[:6, :70])
+    with ThreadPoolExecutor(1) as pool:
+        shared = mb.simulate(MIXED, policy, 300, repeats=3, seed=1, executor=pool)
+    assert np.array_equal(shared.pareto_regret, whole.pareto_regret)
+    assert np.array_equal(shared.actions, whole.actions)
+
+
+def test_policies_meet_the_same_noise_and_no_two_runs_share_it():
+    problem = mb.FixedArms(FIXED.arms, FIXED.objectives, noise=[0.5, 2])
+    policies = {"greedy": mb.MORRGreedy(), "uniform": mb.Uniform()}
+    table = mb.compare([problem, problem], policies, 600, repeats=5, record="rewards")
+    first, second = (result.rewards - result.means for result in table.values())
+    assert first == pytest.approx(second)
+    assert len(np.unique(first)) == first.size
+    assert first.std(axis=(0, 1)) == pytest.approx([0.5, 2], rel=0.03)
+
+
+def test_policies_meet_the_same_contexts():
+    table = mb.compare(MIXED[1], {"a": mb.MORRGreedy(), "b": mb.Uniform()}, 50, repeats=2)
+    best_a, best_b = (result.means + result.losses for result in table.values())
+    assert best_a == pytest.approx(best_b)
+
+
+def test_seeds_differ():
+    first, second = (mb.simulate(FIXED, mb.Uniform(), 50, seed=seed).actions for seed in (0, 1))
+    assert not np.array_equal(first, second)
+
+
+def test_recordings_match_a_recomputation_and_change_no_action():
+    record = ["min_eigenvalue", "gram", "estimates", "features", "rewards"]
+    result = mb.simulate(FIXED, mb.MORRGreedy(), 30, repeats=4, record=record)
+    assert np.array_equal(result.actions, mb.simulate(FIXED, mb.MORRGreedy(), 30, 4).actions)
+    assert np.array_equal(result.features, FIXED.arms[result.actions])
+    for t in (2, 11, 29):
+        x, y = result.features[3, : t + 1], result.rewards[3, : t + 1]
+        assert result.gram[3, t] == pytest.approx(x.T @ x)
+        assert result.min_eigenvalue[3, t] == pytest.approx(np.linalg.svd(x)[1][-1] ** 2)
+        assert result.estimates[3, t] == pytest.approx(np.linalg.lstsq(x, y)[0].T)
+
+
+def test_what_was_not_recorded_says_how_to_get_it():
+    with pytest.raises(AttributeError, match="record='estimates'"):
+        _ = mb.simulate(FIXED, mb.MORRGreedy(), 5).estimates
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"problems": []}, "problems is empty"),
+        ({"problems": FIXED.arms}, "problems holds a ndarray"),
+        ({"horizon": 0}, "horizon must be at least 1"),
+        ({"horizon": 1e3}, "horizon must be a whole number"),
+        ({"repeats": -2}, "repeats must be at least 1"),
+        ({"seed": None}, "seed must be a whole number"),
+        ({"record": "eigenvalue"}, "record must be one of"),
+        ({"record": True}, "record must be one of"),
+        ({"record": "estimates"}, "Uniform keeps no estimates"),
+        ({"executor": 4}, "executor is 4"),
+        ({"horizon": 10**7, "repeats": 100}, "12 GB.*horizon to 3333333 or repeats to 33"),
+        ({"horizon": 10**12}, "Lower horizon to 333333333, or"),
+        ({"horizon": 1000, "max_bytes": 1000}, "max_bytes"),
+    ],
+)
+def test_bad_jobs_are_refused(changes, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        mb.simulate(**{"problems": FIXED, "policy": mb.Uniform(), "horizon": 5, **changes})
+
+
+def test_compare_wants_a_dict():
+    with pytest.raises(TypeError, match="policies must be a dict"):
+        mb.compare(FIXED, [mb.Uniform()], 5)
+
+
+def test_importing_the_package_loads_no_heavy_library():
+    code = "import sys, mobandit; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "mobandit.simulation" in loaded
+    assert not {"matplotlib", "ipywidgets", "pandas", "scipy", "moocore", "tqdm"} & set(loaded)
