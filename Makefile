@@ -1,0 +1,55 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+ENV := .venv/.installed
+CHAPTERS ?= $(wildcard book/chapters/*.ipynb)
+
+# Our matrices are small, so more threads only fight over the cores.
+export OMP_NUM_THREADS := 1
+# Notebook kernels are started as plain `python`.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: serve book lab test lint unit chapters refresh bench lock clean
+
+serve: book  ## build the site and serve it
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+book: $(ENV)  ## build the site into _build/html
+	rm -rf _build/html
+	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going --quiet
+
+lab: $(ENV)  ## open the chapters in JupyterLab
+	$(BIN)/jupyter lab book/chapters
+
+test: lint unit chapters book  ## everything that CI checks
+
+lint: $(ENV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+unit: $(ENV)
+	$(BIN)/pytest -q -n auto --ignore tests/browser
+
+chapters: $(ENV)  ## run the chapters and compare their outputs with the stored ones
+	$(BIN)/pytest -q -n auto --dist loadscope --nbval --nbval-current-env $(CHAPTERS)
+
+refresh: $(ENV)  ## run the chapters and store their outputs
+	$(BIN)/python book/_tools/refresh.py $(CHAPTERS)
+
+bench: $(ENV)  ## time the package beside a plain loop
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[bench]'
+	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ONLY)
+
+lock:  ## remake the lock file from pyproject.toml; needs uv
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--fork-strategy fewest --no-header --no-annotate --quiet -o requirements.lock
+
+clean:
+	rm -rf _build
+
+$(ENV): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[lab,book,dev,grader,dask]'
+	touch $@

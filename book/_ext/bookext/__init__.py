@@ -1,0 +1,13 @@
+"""The book's own Sphinx extension. Each module mends or adds one thing."""
+
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from . import execution, site, solutions
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    for module in (execution, site, solutions):
+        module.setup(app)
+    return {"parallel_read_safe": False}
