@@ -13,27 +13,37 @@ from mobandit.pareto import dominates, effective_gaps, pareto_front, pareto_gaps
 from mobandit.policies.base import Setting
 from mobandit.policies.featureless import ParetoUCB, ScalarizedUCB
 from mobandit.policies.greedy import MOROGreedy, MORRGreedy
+from mobandit.policies.linucb import LinUCB, LinUCBd, Mix
 from mobandit.policies.moglb import MOGLBUCB
 from mobandit.policies.uniform import Uniform
 from mobandit.policy_check import check_policy
-from mobandit.problems import FixedArms, RandomContexts
+from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
 from mobandit.results import Result
 from mobandit.simulation import compare, simulate
 from mobandit.tables import TableProblem, from_table
-from mobandit.theory.conditions import diversity, regularity
+from mobandit.theory.bounds import Guarantee, guarantee
+from mobandit.theory.conditions import diversity, regularity, span_diversity
+from mobandit.theory.contexts import context_diversity, regularity_chance
 from mobandit.theory.diagnosis import Diagnosis, diagnose
+from mobandit.theory.finite import ContextDiagnosis
 from mobandit.theory.initial import InitialParameters, facilitating_parameters
 
 __all__ = [
     "Agent",
     "Comparison",
+    "ContextDiagnosis",
     "Diagnosis",
+    "FiniteContexts",
     "FixedArms",
+    "Guarantee",
     "InitialParameters",
     "Interval",
+    "LinUCB",
+    "LinUCBd",
     "MOGLBUCB",
     "MOROGreedy",
     "MORRGreedy",
+    "Mix",
     "ParetoUCB",
     "RandomContexts",
     "Result",
@@ -44,18 +54,22 @@ __all__ = [
     "UniformBall",
     "check_policy",
     "compare",
+    "context_diversity",
     "diagnose",
     "diversity",
     "dominates",
     "effective_gaps",
     "facilitating_parameters",
     "from_table",
+    "guarantee",
     "interval",
     "load_table",
     "paper_instance",
     "pareto_front",
     "pareto_gaps",
     "regularity",
+    "regularity_chance",
     "simulate",
+    "span_diversity",
     "table_instance",
 ]

@@ -1,11 +1,14 @@
 """A policy at work outside the simulator."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import FloatArray
 from mobandit.policies.base import Policy, Setting
+from mobandit.policies.linucb import Mix
 from mobandit.policies.own import PolicyClass, as_policy
 from mobandit.randomness import Draws
 
@@ -55,10 +58,23 @@ class Agent:
 
     @property
     def estimates(self) -> FloatArray:
-        """The current θ̂_m as rows, (M, d), for a policy that estimates them."""
-        if not hasattr(self._learner, "estimates"):
-            raise AttributeError(f"{self.policy.name} keeps no estimates of the objectives.")
-        return self._learner.estimates[0].copy()
+        """The current θ̂_m as rows, (M, d). For :class:`LinUCB` there is a row for each arm."""
+        return self._part("estimates")[0].copy()
+
+    def rate(self, arms: ArrayLike) -> tuple[FloatArray, FloatArray]:
+        """Return the rating and the width of each of ``arms``, for LinUCB or LinUCB-d."""
+        ratings, widths = self._part("rate")(self._offer(arms))
+        return ratings[0], widths[0]
+
+    def mix(self, arms: ArrayLike, action: int) -> Mix:
+        """Return the contexts and weights with which LinUCB-d rates row ``action`` of ``arms``."""
+        offer = self._offer(arms)
+        return self._part("mix")(offer, checks.action("action", action, offer.shape[1]))
+
+    def _part(self, name: str) -> Any:
+        if not hasattr(self._learner, name):
+            raise AttributeError(f"an agent that plays {self.policy.name} has no {name} to give.")
+        return getattr(self._learner, name)
 
     def _offer(self, arms: ArrayLike) -> FloatArray:
         arms = checks.array("arms", arms, "arms", "features")

@@ -22,7 +22,7 @@ OBJECTIVES: dict[str, dict[str, Any]] = {
 
 
 def load_table(name: str) -> "DataFrame":
-    """Return the table ``"cars"``, ``"concrete"`` or ``"buildings"``, with its values as published.
+    """Return the table ``"cars"``, ``"concrete"``, ``"buildings"`` or ``"tomato"``, as published.
 
     >>> load_table("cars").shape
     (392, 7)
@@ -34,7 +34,7 @@ def load_table(name: str) -> "DataFrame":
 
 
 def table_instance(name: str, *, noise: ArrayLike = 0.1, means: str = "recorded") -> TableProblem:
-    """Return a shipped table as a problem, with all its features and objectives.
+    """Return the cars, concrete or buildings table as a problem, with all its columns.
 
     ``noise`` and ``means`` are as in :func:`from_table`.
 

@@ -130,3 +130,42 @@ class RandomContexts(Problem):
                 "each of the n rounds: (n, arms, features)."
             )
         return arms
+
+
+class FiniteContexts(Problem):
+    """One objective, a parameter for each arm, and a context drawn from a list in every round.
+
+    Arm a earns θ(a)·x(a, c) in context c, and Pareto regret is ordinary regret. The contexts are
+    equally likely, so list one twice to double its chance.
+
+    Args:
+        contexts: the features x(a, c), (n, K, d), or (n, d) if all arms share them.
+        parameters: θ(a) for each arm, as rows, (K, d).
+        noise: the noise's standard deviation σ.
+
+    >>> FiniteContexts([[1, 0], [0.6, 0.8]], parameters=[[1, 0], [0, 1]]).means.tolist()
+    [[1.0, 0.0], [0.6, 0.8]]
+    """
+
+    def __init__(self, contexts: ArrayLike, parameters: ArrayLike, noise: ArrayLike = 0.1) -> None:
+        self.parameters = checks.array("parameters", parameters, "arms", "features")
+        shared = np.array(contexts, dtype=object).ndim < 3
+        axes = ["contexts", "features"] if shared else ["contexts", "arms", "features"]
+        contexts = checks.array("contexts", contexts, *axes)
+        k, d = self.parameters.shape
+        checks.width("contexts", contexts, d, "parameters")
+        if not shared and contexts.shape[1] != k:
+            raise ValueError(
+                f"contexts has shape {contexts.shape}, but parameters has {k} arms. "
+                "Its axes must be (contexts, arms, features)."
+            )
+        super().__init__(k, d, 1, noise)
+        self.contexts = np.broadcast_to(
+            contexts.reshape(len(contexts), -1, d), (len(contexts), k, d)
+        )
+        self.means: FloatArray = np.einsum("nkd,kd->nk", self.contexts, self.parameters)
+
+    def offer(self, rng: "np.random.Generator", n: int) -> tuple[FloatArray, FloatArray]:
+        """Draw the contexts of ``n`` rounds, and return their arms and means."""
+        drawn = rng.integers(len(self.contexts), size=n)
+        return self.contexts[drawn], self.means[drawn, :, None]

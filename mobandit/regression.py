@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mobandit.checks import BoolArray, FloatArray
+from mobandit.checks import BoolArray, FloatArray, IntArray
 
 TOLERANCE = 1e-9  # a vector is in a span if at most this share of its length sticks out
 
@@ -84,12 +84,21 @@ class LeastSquares:
         """The estimates, (runs, M, d)."""
         return self.stack[:, self.d :]
 
-    def update(self, x: FloatArray, y: FloatArray) -> None:
-        """Add one pull: features ``x``, (runs, d), and rewards ``y``, (runs, M)."""
-        step = np.matvec(self.stack, x)  # f = Sᵀx, then the predictions
+    def predict(self, x: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Return the ratings x·θ̂_m, (runs, M), and the widths √(xᵀV⁻¹x), of ``x``, (runs, d)."""
+        both = np.matvec(self.stack, x)
+        return both[:, self.d :], np.sqrt(np.vecdot(both[:, : self.d], both[:, : self.d]))
+
+    def update(self, x: FloatArray, y: FloatArray, rows: IntArray | slice = slice(None)) -> None:
+        """Add one pull: features ``x``, (runs, d), and rewards ``y``, (runs, M).
+
+        With a ridge, ``rows`` may pick out the runs that the pull belongs to.
+        """
+        stack = self.stack[rows]
+        step = np.matvec(stack, x)  # f = Sᵀx, then the predictions
         f = step[:, : self.d]
         q = 1 + np.vecdot(f, f)[:, None]
-        gain = np.vecmat(f, self.stack[:, : self.d]) / q
+        gain = np.vecmat(f, stack[:, : self.d]) / q
         damping = 1 + 1 / np.sqrt(q)
         step[:, self.d :] -= y
         if self.span.full:
@@ -99,4 +108,5 @@ class LeastSquares:
             gain[grew], damping[grew] = dual, 1.0
             f /= damping
             f[grew, self.span.rank[grew] - 1] = -1.0
-        self.stack -= outer(step, gain)
+        stack -= outer(step, gain)
+        self.stack[rows] = stack

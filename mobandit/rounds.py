@@ -104,6 +104,11 @@ class Player:
             reading = readings[name] if name in readings else getattr(self.learner, name, None)
             if reading is None:
                 raise ValueError(f"record asks for {name!r}, but {self.name} keeps no {name}.")
+            if np.ndim(reading) and np.shape(reading) != self.log[name][:, t].shape:
+                raise ValueError(
+                    f"record needs {name} of shape {self.log[name].shape[2:]}, but those of "
+                    f"{self.name} have shape {np.shape(reading)[1:]}."
+                )
             self.log[name][:, t] = reading
 
 

@@ -27,7 +27,12 @@ def run(problem, make, horizon, seed=0, position=0, block=1):
         gap_of = (means[None] - means[:, None]).min(axis=2).max(axis=1)
     actions, gaps = [], []
     for t in range(horizon):
-        if not fixed:
+        if isinstance(problem, mb.FiniteContexts):
+            if t % block == 0:
+                drawn = contexts.integers(len(problem.contexts), size=block)
+            arms = problem.contexts[drawn[t % block]]
+            means = (arms * problem.parameters).sum(axis=1, keepdims=True)
+        elif not fixed:
             if t % block == 0:
                 drawn = problem.sampler(contexts, block)
             arms = drawn[t % block]
@@ -159,3 +164,42 @@ class MOGLBUCB:
 
         top = np.trace(self.z) * np.linalg.norm(point) / self.radius
         return moved(brentq(excess, 0, top)) if excess(0) > 0 else point
+
+
+class LinUCB:
+    def __init__(self, setting, rng, alpha=None, ridge=1.0):
+        self.d, self.alpha, self.ridge, self.t = setting.n_features, alpha, ridge, 0
+
+    def select(self, arms):
+        if self.t == 0:
+            self.grams = np.array([self.ridge * np.eye(self.d) for _ in arms])
+            self.moments = np.zeros(arms.shape)
+        self.t += 1
+        schedule = 1 + np.sqrt((2 + self.d) * np.log(1 + self.t * np.log(self.t) ** 2))
+        solved = np.linalg.solve(self.grams, arms[..., None])[..., 0]
+        bonus = (schedule if self.alpha is None else self.alpha) * np.sqrt((solved * arms).sum(1))
+        return np.argmax((solved * self.moments).sum(axis=1) + bonus)
+
+    def update(self, arms, action, reward):
+        self.grams[action] += np.outer(arms[action], arms[action])
+        self.moments[action] += arms[action] * reward[0]
+
+
+class LinUCBd:
+    def __init__(self, setting, rng, alpha=1.0, ridge=1.0):
+        self.dummies, self.alpha, self.seen = ridge**0.5 * np.eye(setting.n_features), alpha, {}
+
+    def select(self, arms):
+        bounds = []
+        for arm, x in enumerate(arms):
+            seen = self.seen.setdefault(arm, {})
+            contexts = np.vstack([self.dummies, *seen])
+            counts, sums = np.array([(1, 0)] * len(x) + list(seen.values())).T
+            weights = counts * (contexts @ np.linalg.solve(counts * contexts.T @ contexts, x))
+            width = np.sqrt(weights**2 @ (1 / counts))
+            bounds.append(weights @ (sums / counts) + self.alpha * width)
+        return np.argmax(bounds)
+
+    def update(self, arms, action, reward):
+        count, total = self.seen[action].get(tuple(arms[action]), (0, 0))
+        self.seen[action][tuple(arms[action])] = (count + 1, total + reward[0])

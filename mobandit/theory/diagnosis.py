@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mobandit.problems import FixedArms, RandomContexts
+from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
 from mobandit.tables import TableProblem
-from mobandit.theory.conditions import diversity, regularity, span_basis
+from mobandit.theory.conditions import diversity, onto_span, regularity
+from mobandit.theory.contexts import sample_arms
+from mobandit.theory.finite import ContextDiagnosis, diagnose_contexts
 
 SAMPLED_ARMS = 100_000
 
@@ -100,7 +102,7 @@ class Diagnosis:
         return [f"R² of the linear fit: {fits}. {truth}"]
 
 
-def diagnose(problem: FixedArms | RandomContexts) -> Diagnosis:
+def diagnose(problem: FixedArms | RandomContexts | FiniteContexts) -> Diagnosis | ContextDiagnosis:
     """Measure a problem's diversity and regularity, and say which conditions hold.
 
     >>> import mobandit as mb
@@ -112,22 +114,14 @@ def diagnose(problem: FixedArms | RandomContexts) -> Diagnosis:
     The book's condition holds: it needs γ* > 1 − 0.25.
     If means are linear, a long enough start makes greedy turns safe.
     """
-    if isinstance(problem, FixedArms):
-        arms = problem.arms
-    elif isinstance(problem, RandomContexts):
-        rounds = 1 + SAMPLED_ARMS // problem.n_arms
-        arms = problem.offer(np.random.default_rng(0), rounds)[0].reshape(-1, problem.n_features)
-    else:
-        raise TypeError(
-            f"problem is a {type(problem).__name__}. Pass one problem, made by FixedArms, "
-            "RandomContexts, paper_instance or from_table."
-        )
-    basis, objectives = span_basis(arms), problem.objectives
-    if not len(basis):
-        raise ValueError("every arm of problem is zero, so there is nothing to diagnose.")
-    projected = objectives @ basis.T
-    # An objective at right angles to every arm projects to rounding error, not to a direction.
-    projected[np.linalg.norm(projected, axis=1) < 1e-12 * np.linalg.norm(objectives, axis=1)] = 0
+    if isinstance(problem, FiniteContexts):
+        return diagnose_contexts(problem)
+    rounds = 1 + SAMPLED_ARMS // getattr(problem, "n_arms", 1)
+    arms, objectives = (
+        sample_arms(problem, rounds).reshape(-1, problem.n_features),
+        problem.objectives,
+    )
+    arms_within, objectives_within = onto_span(arms, objectives)
     fits = None
     if isinstance(problem, TableProblem):
         fits = dict(zip(problem.objective_labels, problem.r_squared.tolist(), strict=True))
@@ -135,9 +129,9 @@ def diagnose(problem: FixedArms | RandomContexts) -> Diagnosis:
         problem,
         diversity=diversity(objectives),
         regularity=regularity(arms, objectives),
-        rank=len(basis),
-        span_diversity=diversity(projected),
-        span_regularity=regularity(arms @ basis.T, projected),
+        rank=arms_within.shape[1],
+        span_diversity=diversity(objectives_within),
+        span_regularity=regularity(arms_within, objectives_within),
         longest_arm=float(np.linalg.norm(arms, axis=1).max()),
         r_squared=fits,
     )

@@ -14,6 +14,10 @@ POLICIES = {
     "MOGLB-UCB": ("#862e9c", 1),
     "Pareto UCB": ("#b08500", 3),
     "Scalarised UCB": ("#8d5a2b", 4),
+    "Round-robin UCB": ("#2b8a3e", 0),
+    "Round-robin TS": ("#c2255c", 4),
+    "LinUCB": ("#364fc7", 0),
+    "LinUCB-d": ("#e67700", 2),
     "Uniform": (GREY, 2),
 }
 

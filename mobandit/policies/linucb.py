@@ -1,0 +1,195 @@
+"""LinUCB and LinUCB-d (Wu, Yang and Shen, 2020): one objective, and a parameter for each arm."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from mobandit import checks
+from mobandit.checks import FloatArray, IntArray
+from mobandit.policies.base import Learner, Policy, Setting, first_best, pulled, same_arm_count
+from mobandit.randomness import Draws
+from mobandit.regression import LeastSquares
+
+MAX_CONTEXTS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class PerArmUCB(Policy):
+    """What the two policies share: their settings."""
+
+    alpha: float | None = None
+    ridge: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.alpha is not None:
+            checks.number("alpha", self.alpha)
+        checks.number("ridge", self.ridge, positive=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinUCB(PerArmUCB):
+    """Fit a ridge regression for each arm, and pull the largest rating plus α widths.
+
+    Args:
+        alpha: a constant α. By default α_t = 1 + √((2 + d)·log(1 + t·log² t)), the schedule for
+            features, parameters and noise of size 1.
+        ridge: the penalty, l² in the source.
+    """
+
+    def learner(self, setting: Setting, draws: Draws) -> Learner:
+        return RidgeLearner(self, setting, draws.n_runs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinUCBd(PerArmUCB):
+    """Rate each arm by the least-variance mix of its average rewards in past contexts.
+
+    The ratings equal those of :class:`LinUCB`, but no parameter is ever estimated. A round costs
+    time in proportion to the distinct contexts, of which an arm may have 1,000.
+    :meth:`Agent.mix` shows the weights.
+
+    Args:
+        alpha: as for :class:`LinUCB`.
+        ridge: l², where the d dummy contexts have features l·e_j.
+    """
+
+    name = "LinUCB-d"
+
+    def learner(self, setting: Setting, draws: Draws) -> Learner:
+        return MixingLearner(self, setting, draws.n_runs)
+
+
+@dataclass(frozen=True)
+class Mix:
+    """How LinUCB-d rates one arm. The first d entries belong to the dummy contexts.
+
+    Attributes:
+        contexts: the features of each context, (n, d).
+        counts: N_c, the arm's pulls in each.
+        averages: its average reward in each.
+        weights: β, which minimises Σ β_c²/N_c subject to Σ β_c x_c = x.
+    """
+
+    contexts: FloatArray
+    counts: FloatArray
+    averages: FloatArray
+    weights: FloatArray
+
+
+class PerArmLearner(Learner):
+    """The optimistic rule. A subclass says how the arms are rated."""
+
+    def __init__(self, policy: PerArmUCB, setting: Setting, n_runs: int) -> None:
+        if setting.n_objectives != 1:
+            raise ValueError(
+                f"{policy.name} plays one objective, but there are {setting.n_objectives}. "
+                "For several, use RoundRobinUCB."
+            )
+        self.policy, self.d, self.runs = policy, setting.n_features, np.arange(n_runs)
+        self.n_arms = self.round = 0
+
+    def select(self, arms: FloatArray) -> IntArray:
+        ratings, widths = self.rate(arms)
+        t = self.round = self.round + 1
+        alpha = self.policy.alpha
+        if alpha is None:
+            alpha = 1 + math.sqrt((2 + self.d) * math.log(1 + t * math.log(t) ** 2))
+        return first_best(ratings + alpha * widths)
+
+    def meet(self, arms: FloatArray) -> None:
+        """Make room for the arms when they are first seen, and insist on as many afterwards."""
+        if not self.n_arms:
+            self.n_arms = arms.shape[1]
+            self.make_room()
+        same_arm_count(arms.shape[1], self.n_arms)
+
+    @abstractmethod
+    def make_room(self) -> None:
+        """Set up the statistics of ``n_arms`` arms."""
+
+    @abstractmethod
+    def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Return each arm's estimated mean and its width, both (runs, K)."""
+
+
+class RidgeLearner(PerArmLearner):
+    def make_room(self) -> None:
+        self.fit = LeastSquares(len(self.runs) * self.n_arms, self.d, 1, self.policy.ridge)
+        self.first_rows = self.runs * self.n_arms
+
+    def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
+        self.meet(arms)
+        ratings, widths = self.fit.predict(arms.reshape(-1, self.d))
+        return ratings.reshape(-1, self.n_arms), widths.reshape(-1, self.n_arms)
+
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        self.meet(arms)
+        self.fit.update(pulled(arms, actions), rewards, rows=self.first_rows + actions)
+
+    @property
+    def estimates(self) -> FloatArray:
+        return self.fit.estimates.reshape(-1, self.n_arms, self.d)
+
+
+class MixingLearner(PerArmLearner):
+    """Arrays are (runs, K, contexts, ...). An unused slot has count 0, and so gets weight 0."""
+
+    def make_room(self) -> None:
+        dummies = math.sqrt(self.policy.ridge) * np.eye(self.d)
+        self.contexts = np.tile(dummies, (len(self.runs), self.n_arms, 1, 1))
+        self.counts = np.ones(self.contexts.shape[:3])
+        self.averages = np.zeros_like(self.counts)
+        self.mixing = least_variance(self.contexts, self.counts)
+
+    def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
+        self.meet(arms)
+        weights = np.matvec(self.mixing, arms)
+        variances = np.vecdot(weights, weights / np.maximum(self.counts, 1))
+        return np.vecdot(weights, self.averages), np.sqrt(variances)
+
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        self.meet(arms)
+        x, arm = pulled(arms, actions), (self.runs, actions)
+        entry = (*arm, self.slots(x, actions))
+        self.contexts[entry] = x
+        self.counts[entry] += 1
+        self.averages[entry] += (rewards[:, 0] - self.averages[entry]) / self.counts[entry]
+        self.mixing[arm] = least_variance(self.contexts[arm], self.counts[arm])
+
+    def slots(self, x: FloatArray, actions: IntArray) -> IntArray:
+        """Return where the pulled arms keep context ``x``, making room if it is new."""
+        used = np.count_nonzero(pulled(self.counts, actions), axis=1)
+        same = np.all(pulled(self.contexts, actions) == x[:, None], axis=2)
+        same[:, : self.d] = False  # a real context is never merged with a dummy
+        slots = np.where(same.any(axis=1), same.argmax(axis=1), used)
+        if slots.max() >= self.d + MAX_CONTEXTS:
+            raise ValueError(
+                f"LinUCBd has met more than {MAX_CONTEXTS} distinct contexts for one arm. "
+                "Use LinUCB, which makes the same choices at a fixed cost."
+            )
+        if (size := same.shape[1]) == slots.max():
+            more = [(0, 0), (0, 0), (0, size // 2 + 1), (0, 0)]
+            self.contexts, self.mixing = np.pad(self.contexts, more), np.pad(self.mixing, more)
+            self.counts = np.pad(self.counts, more[:3])
+            self.averages = np.pad(self.averages, more[:3])
+        return slots
+
+    def mix(self, arms: FloatArray, action: int) -> Mix:
+        """Return how the first run rates one of ``arms``."""
+        self.meet(arms)
+        used = (0, action, self.counts[0, action] > 0)
+        weights = self.mixing[used] @ arms[0, action]
+        return Mix(self.contexts[used], self.counts[used], self.averages[used], weights)
+
+
+def least_variance(contexts: FloatArray, counts: FloatArray) -> FloatArray:
+    """Return the matrices that take a query x to its least-variance weights β.
+
+    With β = √N·b, the problem is to find the shortest b with (√N·contexts)ᵀ b = x. A QR
+    factorisation of √N·contexts gives it as b = Q R⁻ᵀ x.
+    """
+    root = np.sqrt(counts)[..., None]
+    q, r = np.linalg.qr(root * contexts)
+    return root * (q @ np.linalg.inv(r).mT)
