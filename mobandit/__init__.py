@@ -15,6 +15,7 @@ from mobandit.policies.featureless import ParetoUCB, ScalarizedUCB
 from mobandit.policies.greedy import MOROGreedy, MORRGreedy
 from mobandit.policies.linucb import LinUCB, LinUCBd, Mix
 from mobandit.policies.moglb import MOGLBUCB
+from mobandit.policies.round_robin import RoundRobinTS, RoundRobinUCB
 from mobandit.policies.uniform import Uniform
 from mobandit.policy_check import check_policy
 from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
@@ -47,6 +48,8 @@ __all__ = [
     "ParetoUCB",
     "RandomContexts",
     "Result",
+    "RoundRobinTS",
+    "RoundRobinUCB",
     "ScalarizedUCB",
     "Setting",
     "TableProblem",

@@ -1,5 +1,7 @@
 """Running least squares for a batch of runs: the one place where a Gram matrix is updated."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mobandit.checks import BoolArray, FloatArray, IntArray
@@ -110,3 +112,29 @@ class LeastSquares:
             f[grew, self.span.rank[grew] - 1] = -1.0
         stack -= outer(step, gain)
         self.stack[rows] = stack
+
+
+class RidgeFit(NamedTuple):
+    """A ridge regression in each run, with A = V + diag(penalty)."""
+
+    estimate: FloatArray  # A⁻¹ Σ x y, (runs, d)
+    root: FloatArray  # S with A⁻¹ = S Sᵀ, (runs, d, d)
+    loss: FloatArray  # the squared error plus the penalty, at the estimate, (runs,)
+
+
+def ridge_fit(sums: Gram, objective: int, penalty: FloatArray) -> RidgeFit:
+    """Fit one objective afresh, with a ``penalty`` for each feature, (runs, d).
+
+    ``sums`` is the Gram matrix of the vectors (x, y_1, …, y_M). The Cholesky factor of its part
+    for (x, y_m) holds the whole fit, and gives the loss without subtracting large numbers.
+    """
+    d = penalty.shape[1]
+    kept = np.append(np.arange(d), d + objective)
+    matrix = sums.matrix[:, kept[:, None], kept]
+    diagonal = np.einsum("rii->ri", matrix)  # a view
+    diagonal *= 1 + 1e-12  # outweighs rounding, so that collinear features still factorise
+    diagonal[:, :d] += penalty
+    diagonal[diagonal == 0] = 1  # for a feature or reward that has only ever been 0
+    factor = np.linalg.cholesky(matrix)
+    root = np.linalg.inv(factor[:, :d, :d].mT)
+    return RidgeFit(np.matvec(root, factor[:, d, :d]), root, factor[:, d, d] ** 2)

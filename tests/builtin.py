@@ -6,6 +6,8 @@ WITH_FEATURES = [
     mb.MORRGreedy(),
     mb.MORRGreedy(threshold=0.5),
     mb.MOROGreedy(),
+    mb.RoundRobinUCB(),
+    mb.RoundRobinTS(),
     mb.MOGLBUCB(),
     mb.Uniform(),
 ]

@@ -77,6 +77,41 @@ class Greedy:
         self.moments += np.outer(arms[action], reward)
 
 
+class RoundRobinUCB:
+    def __init__(self, setting, rng, optimism=1 / 3, ridge=1 / 4):
+        d, m = setting.n_features, setting.n_objectives
+        self.gram, self.moments, self.squares = np.zeros((d, d)), np.zeros((d, m)), np.zeros(m)
+        self.rng, self.size, self.ridge, self.n = rng, optimism, ridge, 0
+
+    def select(self, arms):
+        if len(arms) == 1:
+            return 0
+        target, n = self.n % len(self.squares), max(self.n, 1)
+        matrix = self.gram + self.ridge * np.diag(arms.var(axis=0))
+        estimate = np.linalg.solve(matrix, self.moments[:, target])
+        loss = self.squares[target] - estimate @ self.moments[:, target]
+        return np.argmax(self.scores(arms, matrix, estimate, np.sqrt(loss / n) or 1, n))
+
+    def scores(self, arms, matrix, estimate, noise, n):
+        widths = np.sqrt((arms * np.linalg.solve(matrix, arms.T).T).sum(axis=1))
+        return arms @ estimate + self.size * noise * widths * np.log1p(n * widths**2 / len(matrix))
+
+    def update(self, arms, action, reward):
+        self.gram += np.outer(arms[action], arms[action])
+        self.moments += np.outer(arms[action], reward)
+        self.squares += reward**2
+        self.n += 1
+
+
+class RoundRobinTS(RoundRobinUCB):
+    def __init__(self, setting, rng, spread=1.0):
+        super().__init__(setting, rng, optimism=spread)
+
+    def scores(self, arms, matrix, estimate, noise, n):
+        draw = np.linalg.solve(np.linalg.cholesky(matrix).T, self.rng.standard_normal(len(matrix)))
+        return arms @ (estimate + self.size * noise * draw)
+
+
 class Uniform:
     def __init__(self, setting, rng):
         self.rng = rng

@@ -1,6 +1,8 @@
+import itertools
+import multiprocessing
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -99,3 +101,33 @@ def test_importing_the_package_loads_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "mobandit.simulation" in loaded
     assert not {"matplotlib", "ipywidgets", "pandas", "scipy", "moocore", "tqdm"} & set(loaded)
+
+
+@pytest.fixture(params=["processes", "dask"])
+def executor(request):
+    if request.param == "processes":
+        with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
+            yield pool
+    else:
+        from distributed import Client, LocalCluster
+
+        options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+        with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+            yield client.get_executor()
+
+
+def test_an_executor_gives_exactly_the_serial_result(executor):
+    finite = mb.FiniteContexts(np.random.default_rng(0).normal(size=(9, 3, 2)), np.eye(3, 2), 1)
+    jobs = [
+        ([*MIXED, mb.table_instance("concrete")], POLICIES, ["min_eigenvalue"]),
+        (MIXED, [mb.MORRGreedy(), mb.RoundRobinUCB(), mb.MOGLBUCB()], ["estimates"]),
+        ([finite], [mb.LinUCB(), mb.LinUCBd()], []),
+    ]
+    for problems, policies, record in jobs:
+        job = (problems, {str(policy): policy for policy in policies}, 60, 3)
+        serial = mb.compare(*job, record=record)
+        shared = mb.compare(*job, record=record, executor=executor)
+        for name, index in itertools.product(serial, range(len(problems))):
+            ours, theirs = serial[name].for_problem(index), shared[name].for_problem(index)
+            for field in ["actions", "pareto_regret", "losses", "start_rounds", *record]:
+                assert np.array_equal(getattr(ours, field), getattr(theirs, field)), (name, field)

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mobandit as mb
+
+BOTH = pytest.mark.parametrize("policy", [mb.RoundRobinUCB(), mb.RoundRobinTS()], ids=str)
+THREE_ARMS = np.array([[1, 0], [0, 1], [0.8, -0.6]])
+
+
+@BOTH
+def test_no_choice_depends_on_the_units_of_any_feature_or_objective(policy):
+    p = mb.paper_instance(4, 20, 3)
+    features, rewards = np.array([1000, 1e-5, 1, 30]), np.array([1e-4, 1, 500])
+    scaled = mb.FixedArms(
+        p.arms * features, p.objectives * rewards[:, None] / features, p.noise * rewards
+    )
+    before, after = (mb.simulate(q, policy, 300, repeats=5).actions for q in (p, scaled))
+    assert np.array_equal(before, after)
+
+
+@pytest.mark.parametrize(("features", "rewards"), [(20, 0), (0, 10), (1000, -1000)])
+def test_with_an_intercept_shifts_change_little(features, rewards):
+    def regret(features, rewards):
+        problems = [
+            mb.FixedArms(
+                np.column_stack([p.arms + features, np.ones(50)]),
+                np.column_stack([p.objectives, rewards - features * p.objectives.sum(axis=1)]),
+            )
+            for p in (mb.paper_instance(5, 50, 5, seed=s) for s in range(40))
+        ]
+        return mb.simulate(problems, mb.RoundRobinUCB(), 300).regret().mean
+
+    assert regret(features, rewards) < 1.3 * regret(0, 0)
+
+
+@given(st.permutations(range(7)))
+def test_updates_in_any_order_give_the_ridge_estimate(order):
+    rng = np.random.default_rng(0)
+    arms, rewards = np.column_stack([rng.normal(5, 2, (7, 2)), np.ones(7)]), rng.normal(size=(7, 4))
+    agent = mb.Agent(mb.RoundRobinUCB(ridge=2), 3, 4)
+    for row in order:
+        agent.update(arms, row, rewards[row])
+    stacked = np.vstack([arms, np.diag(np.sqrt(2) * arms.std(axis=0))])
+    expected = np.linalg.lstsq(stacked, np.vstack([rewards, np.zeros((3, 4))]))[0].T
+    assert agent.estimates == pytest.approx(expected, abs=1e-7)
+
+
+def test_without_rewards_an_agent_spreads_its_requests():
+    agent = mb.Agent(mb.RoundRobinUCB(), 4, 2)
+    assert sorted(agent.select(np.eye(4)) for _ in range(8)) == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+@BOTH
+@pytest.mark.parametrize("usual", [0, 1])
+def test_rewards_that_start_all_alike_do_not_stop_exploration(policy, usual):
+    arms, agent, actions = (
+        np.column_stack([np.eye(5)[:, 1:], np.ones(5)]),
+        mb.Agent(policy, 5, 1),
+        [],
+    )
+    for _ in range(300):
+        actions.append(agent.select(arms))
+        agent.update(arms, actions[-1], usual + (actions[-1] == 3))
+    assert actions[-100:].count(3) > 90
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "arms",
+    [[[1, 0], [2, 0]], [[1, 1, 1], [1, 1, 2]], [[1, 2], [2, 4], [3, 6]], [[0, 0], [1e-9, 1e9]]],
+)
+def test_collinear_constant_and_zero_features_are_learnt(policy, arms):
+    objective = np.ones(len(arms[0])) / np.abs(arms).max()
+    actions = mb.simulate(mb.FixedArms(arms, [objective]), policy, 400, repeats=5).actions
+    assert (actions[:, 200:] == len(arms) - 1).mean() > 0.97
+
+
+def test_a_first_offer_far_too_large_leaves_no_mark():
+    problem, late = mb.paper_instance(5, 50, 5), []
+    for scale in (1, 100):
+        rng, agent, gaps = np.random.default_rng(0), mb.Agent(mb.RoundRobinUCB(), 5, 5), []
+        for t in range(400):
+            arms = problem.arms * (scale if t == 0 else 1)
+            action = agent.select(arms)
+            agent.update(arms, action, rng.normal(problem.objectives @ arms[action], 0.1))
+            gaps.append(problem.gaps[action])
+        late.append(sum(gaps[100:]))
+    assert late[1] < late[0] + 3
+
+
+def test_it_escapes_where_greedy_locks():
+    problem = mb.FixedArms(THREE_ARMS, [[1, 0]], noise=0.5)
+    table = mb.compare(problem, {"greedy": mb.MORRGreedy(), "ucb": mb.RoundRobinUCB()}, 20_000, 100)
+    locked = {name: (r.actions[:, 10_000:] != 0).mean(axis=1) > 0.5 for name, r in table.items()}
+    assert locked["greedy"].mean() > 0.12 and locked["ucb"].mean() <= 0.01
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: mb.RoundRobinUCB(ridge=0), "ridge must be finite and above 0"),
+        (lambda: mb.RoundRobinUCB(optimism=-1), "optimism must be"),
+        (lambda: mb.RoundRobinTS(spread=np.nan), "spread must be"),
+        (lambda: mb.RoundRobinTS(frequencies=[0.5, 0.5]), "whole numbers"),
+    ],
+)
+def test_bad_settings_are_refused(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()
