@@ -51,7 +51,7 @@ class Agent:
         """
         offer = self._offer(arms)
         action = checks.action("action", action, offer.shape[1])
-        listed = np.ravel(reward) if np.isscalar(reward) else reward
+        listed: Any = [reward] if isinstance(reward, float | int | np.number) else reward
         rewards = checks.array("reward", listed, "objectives")
         checks.per_objective("reward", len(rewards), self.setting.n_objectives)
         self._learner.update(offer, np.array([action]), rewards[None])

@@ -16,7 +16,6 @@ LARGEST = 1e50  # products and squares of such numbers still fit a float
 
 def array(name: str, value: ArrayLike, *axes: str) -> FloatArray:
     """Return a read-only copy of ``value``: finite, not empty, and with the named axes."""
-    layout = f"({', '.join(axes)})"
     try:
         found = np.asarray(value)
         if found.dtype.kind in "cmM":
@@ -24,20 +23,21 @@ def array(name: str, value: ArrayLike, *axes: str) -> FloatArray:
         result = found.astype(float, order="C")
     except (TypeError, ValueError) as error:
         raise TypeError(
-            f"{name} must be an array of real numbers with shape {layout}, "
+            f"{name} must be an array of real numbers with shape ({', '.join(axes)}), "
             f"in rows of equal length ({error})."
         ) from None
     if result.ndim != len(axes):
-        raise ValueError(f"{name} must have shape {layout}, but has shape {result.shape}.")
+        raise ValueError(f"{name} must have shape ({', '.join(axes)}), but has {result.shape}.")
     if result.size == 0:
         raise ValueError(f"{name} is empty, with shape {result.shape}. Give at least one entry.")
-    if not np.abs(result).max() <= LARGEST:
+    # The sum of squares is the quickest way to see that all is well.
+    if not np.vdot(result, result) <= LARGEST**2 and not np.abs(result).max() <= LARGEST:
         index = tuple(np.argwhere(~(np.abs(result) <= LARGEST))[0].tolist())
         raise ValueError(
             f"{name}{list(index)} is {result[index]}. Every entry must be finite and at most "
             f"{LARGEST:g} in size: remove, fill or rescale it."
         )
-    result.flags.writeable = False
+    result.setflags(write=False)
     return result
 
 
@@ -52,7 +52,7 @@ def width(name: str, matrix: FloatArray, expected: int, source: str) -> None:
 
 def count(name: str, value: object, least: int = 1) -> int:
     """Return ``value`` as a whole number of at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
         raise TypeError(f"{name} must be a whole number (an int), but is {value!r}.")
     if int(value) < least:
         raise ValueError(f"{name} must be at least {least}, but is {value}.")

@@ -97,12 +97,12 @@ class LeastSquares:
         With a ridge, ``rows`` may pick out the runs that the pull belongs to.
         """
         stack = self.stack[rows]
-        step = np.matvec(stack, x)  # f = Sᵀx, then the predictions
-        f = step[:, : self.d]
-        q = 1 + np.vecdot(f, f)[:, None]
+        step = np.matvec(stack, x)
+        f, errors = step[:, : self.d], step[:, self.d :]  # f = Sᵀx
+        errors -= y
+        q = 1.0 + np.vecdot(f, f)[:, None]
         gain = np.vecmat(f, stack[:, : self.d]) / q
-        damping = 1 + 1 / np.sqrt(q)
-        step[:, self.d :] -= y
+        damping = 1.0 + 1.0 / np.sqrt(q)
         if self.span.full:
             f /= damping
         else:  # a pull in a new direction is fitted exactly, and gives S a new column

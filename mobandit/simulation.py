@@ -95,7 +95,7 @@ def compare(
     check_size(problems, len(players), horizon, repeats, record, max_bytes)
 
     logs: list[list[Log]] = [[{} for _ in problems] for _ in players]
-    batches = split(problems, repeats, 1 if executor is None else os.cpu_count() or 1)
+    batches = split(problems, players, repeats, 1 if executor is None else os.cpu_count() or 1)
     for batch, played in run(batches, players, horizon, seed, record, executor):
         for by_problem, log in zip(logs, played, strict=True):
             file_runs(log, batch, by_problem, repeats)
@@ -147,7 +147,9 @@ def check_size(
         )
 
 
-def split(problems: list[Problem], repeats: int, n_workers: int) -> list[Batch]:
+def split(
+    problems: list[Problem], policies: list[Policy], repeats: int, n_workers: int
+) -> list[Batch]:
     """Group the runs by shape, in batches whose working arrays stay small."""
     groups: dict[tuple[bool, int, int, int], list[int]] = defaultdict(list)
     for index, p in enumerate(problems):
@@ -157,6 +159,7 @@ def split(problems: list[Problem], repeats: int, n_workers: int) -> list[Batch]:
     for (fixed, k, d, m), runs in groups.items():
         rounds_held = 1 if fixed else block_length(problems[runs[0] // repeats])
         floats_per_run = (rounds_held * k + d) * (d + m) + 512 * m
+        floats_per_run += k * sum(policy.floats_per_arm(d) for policy in policies)
         n_batches = max(n_workers, math.ceil(len(runs) * floats_per_run / 2**22))
         for part in np.array_split(runs, min(n_batches, len(runs))):
             batches.append(Batch(part.tolist(), [problems[run // repeats] for run in part]))

@@ -78,7 +78,7 @@ class Greedy:
 
 
 class RoundRobinUCB:
-    def __init__(self, setting, rng, optimism=1 / 3, ridge=1 / 4):
+    def __init__(self, setting, rng, optimism=1 / 2, ridge=1 / 4):
         d, m = setting.n_features, setting.n_objectives
         self.gram, self.moments, self.squares = np.zeros((d, d)), np.zeros((d, m)), np.zeros(m)
         self.rng, self.size, self.ridge, self.n = rng, optimism, ridge, 0
@@ -87,14 +87,15 @@ class RoundRobinUCB:
         if len(arms) == 1:
             return 0
         target, n = self.n % len(self.squares), max(self.n, 1)
-        matrix = self.gram + self.ridge * np.diag(arms.var(axis=0))
+        ridge = self.ridge / (1 + self.n / (30 * len(self.gram)))
+        matrix = self.gram + ridge * np.diag(arms.var(axis=0))
         estimate = np.linalg.solve(matrix, self.moments[:, target])
         loss = self.squares[target] - estimate @ self.moments[:, target]
         return np.argmax(self.scores(arms, matrix, estimate, np.sqrt(loss / n) or 1, n))
 
     def scores(self, arms, matrix, estimate, noise, n):
         widths = np.sqrt((arms * np.linalg.solve(matrix, arms.T).T).sum(axis=1))
-        return arms @ estimate + self.size * noise * widths * np.log1p(n * widths**2 / len(matrix))
+        return arms @ estimate + self.size * noise * widths * (n * widths**2 / len(matrix)) ** 0.25
 
     def update(self, arms, action, reward):
         self.gram += np.outer(arms[action], arms[action])

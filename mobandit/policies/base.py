@@ -52,6 +52,10 @@ class Policy(ABC):
         """The name in reports, which also fixes the policy's colour in figures."""
         return type(self).__name__
 
+    def floats_per_arm(self, n_features: int) -> int:
+        """Return how many numbers a run stores for each arm, if that is many, to size batches."""
+        return 0
+
     def _freeze(self, field: str, values: np.ndarray[Any, Any]) -> None:
         """Store an array argument as tuples, so that the policy is hashable and cannot change."""
         rows = values.tolist()
@@ -60,6 +64,8 @@ class Policy(ABC):
 
 def pulled(rows: FloatArray, actions: IntArray) -> FloatArray:
     """Return each run's chosen entry, (runs, ...), from ``rows``, (runs, K, ...)."""
+    if len(actions) == 1:  # for an agent, a view is several times quicker
+        return rows[:, actions.item()]
     return rows[np.arange(len(actions)), actions]
 
 

@@ -27,6 +27,9 @@ class PerArmUCB(Policy):
             checks.number("alpha", self.alpha)
         checks.number("ridge", self.ridge, positive=True)
 
+    def floats_per_arm(self, n_features: int) -> int:
+        return 8 * n_features**2
+
 
 @dataclass(frozen=True, kw_only=True)
 class LinUCB(PerArmUCB):
@@ -126,7 +129,9 @@ class RidgeLearner(PerArmLearner):
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         self.meet(arms)
-        self.fit.update(pulled(arms, actions), rewards, rows=self.first_rows + actions)
+        first = actions.item(0)
+        rows = slice(first, first + 1) if len(actions) == 1 else self.first_rows + actions
+        self.fit.update(pulled(arms, actions), rewards, rows)
 
     @property
     def estimates(self) -> FloatArray:

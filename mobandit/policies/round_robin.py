@@ -34,7 +34,7 @@ class RoundRobinUCB(RidgeTurns):
     This is the policy that the book recommends. It needs no start, no tuning, no units and no
     noise level. After n rewards, it pulls the arm with the largest
 
-    x·θ̂ + optimism · s · w · log(1 + n·w²/d),
+    x·θ̂ + optimism · s · w · (n·w²/d)^¼,
 
     where θ̂ is the ridge estimate for this turn's objective, s² is its penalised squared error
     per reward, and w is the arm's width. Chapter 13 gives the reason for each term.
@@ -42,11 +42,11 @@ class RoundRobinUCB(RidgeTurns):
     Args:
         optimism: the size of the bonus.
         ridge: each feature's penalty, as a share of its variance over the arms on offer. So
-            units cancel, and an intercept is not penalised.
+            units cancel, and an intercept is not penalised. It fades like 1/(1 + n/(30·d)).
         frequencies: as for :class:`MORRGreedy`.
     """
 
-    optimism: float = 1 / 3
+    optimism: float = 1 / 2
     name = "Round-robin UCB"
 
     def __post_init__(self) -> None:
@@ -92,7 +92,7 @@ class TurnLearner(Learner):
         self.unanswered = Gram(draws.n_runs, self.d + self.n_objectives)
         self.n_rewards = 0
         self.offer: FloatArray | None = None
-        self.penalty = np.ones((draws.n_runs, self.d))
+        self.mean, self.variance = np.ones((2, draws.n_runs, self.d))
 
     def select(self, arms: FloatArray) -> IntArray:
         self.meet(arms)
@@ -113,12 +113,18 @@ class TurnLearner(Learner):
         self.n_rewards += 1
 
     def meet(self, arms: FloatArray) -> None:
-        """Set each feature's penalty from the arms on offer."""
+        """Note each feature's mean and variance over the arms on offer."""
         if arms is not self.offer:
-            mean = np.vecmat(np.full(arms.shape[1], 1 / arms.shape[1]), arms)
-            centred = arms - mean[:, None]
-            variance = np.einsum("rkd,rkd->rd", centred, centred) / arms.shape[1]
-            self.offer, self.penalty = arms, self.ridge * variance + 1e-12 * mean**2
+            self.offer, k = arms, arms.shape[1]
+            self.mean = np.vecmat(np.full(k, 1 / k), arms)
+            centred = arms - self.mean[:, None]
+            self.variance = np.einsum("rkd,rkd->rd", centred, centred) / k
+
+    @property
+    def penalty(self) -> FloatArray:
+        """Each feature's ridge. The tiny last term keeps an intercept solvable before any data."""
+        fading = 1 + self.n_rewards / (30 * self.d)
+        return self.ridge / fading * self.variance + 1e-12 * self.mean**2
 
     @property
     def estimates(self) -> FloatArray:
@@ -133,9 +139,9 @@ class TurnLearner(Learner):
 class OptimisticLearner(TurnLearner):
     def scores(self, arms: FloatArray, fit: RidgeFit, noise: FloatArray, n: int) -> FloatArray:
         whitened = arms @ fit.root
-        squared_widths = np.einsum("rkd,rkd->rk", whitened, whitened)
-        neglect = np.log1p(n / self.d * squared_widths)
-        return np.matvec(arms, fit.estimate) + self.size * noise * np.sqrt(squared_widths) * neglect
+        widths = np.sqrt(np.einsum("rkd,rkd->rk", whitened, whitened))
+        bonus = self.size * (n / self.d) ** 0.25 * noise * widths * np.sqrt(widths)
+        return np.matvec(arms, fit.estimate) + bonus
 
 
 class SamplingLearner(TurnLearner):

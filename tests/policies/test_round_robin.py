@@ -42,7 +42,7 @@ def test_updates_in_any_order_give_the_ridge_estimate(order):
     agent = mb.Agent(mb.RoundRobinUCB(ridge=2), 3, 4)
     for row in order:
         agent.update(arms, row, rewards[row])
-    stacked = np.vstack([arms, np.diag(np.sqrt(2) * arms.std(axis=0))])
+    stacked = np.vstack([arms, np.diag(np.sqrt(2 / (1 + 7 / 90)) * arms.std(axis=0))])
     expected = np.linalg.lstsq(stacked, np.vstack([rewards, np.zeros((3, 4))]))[0].T
     assert agent.estimates == pytest.approx(expected, abs=1e-7)
 
@@ -95,6 +95,11 @@ def test_it_escapes_where_greedy_locks():
     table = mb.compare(problem, {"greedy": mb.MORRGreedy(), "ucb": mb.RoundRobinUCB()}, 20_000, 100)
     locked = {name: (r.actions[:, 10_000:] != 0).mean(axis=1) > 0.5 for name, r in table.items()}
     assert locked["greedy"].mean() > 0.12 and locked["ucb"].mean() <= 0.01
+
+
+def test_the_ridge_does_not_hide_the_best_arm_for_good():
+    problem = mb.FixedArms([[1, 1], [-1, -1], [0.5, 0.45], [0, 0]], [[15.4, -15]])
+    assert (mb.simulate(problem, mb.RoundRobinUCB(), 8000, repeats=5).actions[:, -100:] == 2).all()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,31 @@
+import os
+import platform
+import sys
+
+os.environ["TQDM_DISABLE"] = "1"
+
+import numpy as np  # noqa: E402
+
+from benchmarks import book, peers, quality, speed  # noqa: E402
+
+SECTIONS = {
+    "policies": speed.policies,
+    "agents": speed.agents,
+    "peers": peers.linucb,
+    "functions": speed.functions,
+    "scaling": speed.scaling,
+    "quality": quality.against_greedy,
+    "lock-in": quality.lock_in,
+    "chapters": book.chapters,
+}
+
+chosen = sys.argv[1:] or list(SECTIONS)
+if unknown := set(chosen) - set(SECTIONS):
+    sys.exit(f"No section is called {unknown.pop()!r}. Choose from {list(SECTIONS)}.")
+print(f"Python {platform.python_version()}, NumPy {np.__version__}, {os.cpu_count()} cores")
+for name in chosen:
+    print(f"\n## {name}\n")
+    for number, row in enumerate(SECTIONS[name]()):
+        if number == 0:
+            print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
+        print("|", " | ".join(map(str, row.values())), "|", flush=True)

@@ -1,0 +1,77 @@
+"""Round-robin UCB's regret, on instances that played no part in choosing its constants."""
+
+import numpy as np
+
+import mobandit as mb
+
+SEEDS = range(1000, 1200)  # the constants were chosen on seeds below 100
+SIZES = [(5, 50, 5), (5, 100, 5), (10, 50, 10), (10, 100, 10)]
+
+
+def instances(*size, n=200, **options):
+    return [mb.paper_instance(*size, seed=seed, **options) for seed in SEEDS[:n]]
+
+
+def with_intercept(problem, features, rewards):
+    intercepts = rewards - features * problem.objectives.sum(axis=1)
+    arms = np.column_stack([problem.arms + features, np.ones(problem.n_arms)])
+    return mb.FixedArms(arms, np.column_stack([problem.objectives, intercepts]))
+
+
+def settings():
+    for size in [*SIZES, (10, 50, 2)]:
+        yield f"fixed arms, {size}", instances(*size), 0.5
+    for size in SIZES:
+        yield f"random contexts, {size}", instances(*size, n=100, contexts="random"), 0.5
+    for noise in (0.02, 0.5):
+        yield f"noise {noise}, (5, 50, 5)", instances(5, 50, 5, noise=noise), 1
+    for name in ("cars", "concrete", "buildings"):
+        yield f"{name}, fitted means", [mb.table_instance(name, means="fitted")] * 100, 1
+    for name, shifts in [("features + 20", (20, 0)), ("rewards + 10", (0, 10))]:
+        yield f"intercept, {name}", [with_intercept(p, *shifts) for p in instances(5, 50, 5)], 1.5
+
+
+def against_greedy():
+    greedy = {threshold: mb.MORRGreedy(threshold=threshold) for threshold in (None, 1, 0.1, 0.01)}
+    ours = {"ucb": mb.RoundRobinUCB(), "ts": mb.RoundRobinTS()}
+    for name, problems, target in settings():
+        table = mb.compare(problems, greedy | ours, horizon=1000, seed=1000)
+        best = min((table[threshold] for threshold in greedy), key=lambda r: r.regret().mean)
+        base, ucb = best.pareto_regret[:, -1], table["ucb"].pareto_regret[:, -1]
+        ratio = ucb.mean() / base.mean()
+        error = mb.interval(ucb - ratio * base).half_width / base.mean()  # the delta method
+        yield {
+            "setting": name,
+            "best greedy": f"{base.mean():.2f}",
+            "UCB ÷ greedy": f"{ratio:.2f} ± {error:.2f}",
+            "aim": f"{target:g}",
+            "fairness, UCB − greedy": f"{table['ucb'].fairness(0.05) - best.fairness(0.05):+.3f}",
+            "TS ÷ greedy": f"{table['ts'].regret().mean / base.mean():.2f}",
+        }
+
+
+def traps():
+    """Instances on which one unlucky reading can hide the best arm."""
+    three = np.array([[1, 0], [0, 1], [0.8, -0.6]])
+    angles = np.arange(16) * np.pi / 8
+    polygon = np.column_stack([np.cos(angles), np.sin(angles)])
+    yield "three arms, one objective", mb.FixedArms(three, [[1, 0]], 0.5)
+    yield "three arms, noise 2", mb.FixedArms(three, [[1, 0]], 2)
+    yield "three arms, θ2 = arm 3", mb.FixedArms(three, three[[0, 2]], 0.5)
+    yield "16-gon, one objective", mb.FixedArms(polygon, [[1, 0]], 0.5)
+    yield "two unrelated arms, means 1 and 0.8", mb.FixedArms(np.eye(2), [[1, 0.8]], 0.5)
+    yield "ten unrelated arms, means 1 and 0.8", mb.FixedArms(np.eye(10), [[1] + [0.8] * 9], 0.5)
+    # The best arm differs only along a direction that the ridge expects to matter little.
+    twins = [[1, 1], [-1, -1], [0.5, 0.45], [0, 0]]
+    yield "best arm hidden by near-equal features", mb.FixedArms(twins, [[15.4, -15]], 0.1)
+
+
+def lock_in():
+    policies = {"greedy": mb.MORRGreedy(), "UCB": mb.RoundRobinUCB(), "TS": mb.RoundRobinTS()}
+    for name, problem in traps():
+        row, m = {"locked of 400 runs at T = 20000": name}, problem.n_objectives
+        for label, result in mb.compare(problem, policies, 20_000, 400, seed=1000).items():
+            losses = result.losses[:, 10_000:]
+            poor = [(losses[:, turn::m, turn] >= 0.05).mean(axis=1) > 0.5 for turn in range(m)]
+            row[label] = int(np.any(poor, axis=0).sum())
+        yield row
