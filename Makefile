@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 ENV := .venv/.installed
+TEX := texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf latexmk xindy tex-gyre
 CHAPTERS ?= $(wildcard book/chapters/*.ipynb)
 
 # Our matrices are small, so more threads only fight over the cores.
@@ -9,7 +10,7 @@ export OMP_NUM_THREADS := 1
 # Notebook kernels are started as plain `python`.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve book lab test lint unit chapters refresh bench lock clean
+.PHONY: serve book pdf tex-packages lab test lint unit slow chapters browser refresh bench lock clean
 
 serve: book  ## build the site and serve it
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
@@ -18,10 +19,20 @@ book: $(ENV)  ## build the site into _build/html
 	rm -rf _build/html
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going --quiet
 
+pdf: $(ENV)  ## build the whole book as _build/latex/exploration-for-free.pdf
+	@for tool in xelatex latexmk xindy; do command -v $$tool >/dev/null || { \
+		echo "$$tool is missing. On Debian or Ubuntu, install: $(TEX)"; exit 1; }; done
+	rm -rf _build/latex
+	$(BIN)/jupyter-book build . --builder latex --all --warningiserror --nitpick --keep-going --quiet
+	$(MAKE) -C _build/latex LATEXMKOPTS=-silent LATEXOPTS=-halt-on-error
+
+tex-packages:
+	@echo $(TEX)
+
 lab: $(ENV)  ## open the chapters in JupyterLab
 	$(BIN)/jupyter lab book/chapters
 
-test: lint unit chapters book  ## everything that CI checks
+test: lint unit slow chapters browser  ## check everything
 
 lint: $(ENV)
 	$(BIN)/ruff check .
@@ -29,7 +40,13 @@ lint: $(ENV)
 	$(BIN)/mypy
 
 unit: $(ENV)
-	$(BIN)/pytest -q -n auto --ignore tests/browser
+	$(BIN)/pytest -q -n auto --ignore tests/browser -m 'not slow'
+
+slow: $(ENV)  ## rerun the experiments at full scale, grade the coursework, install the wheel
+	$(BIN)/pytest -q -rs --ignore tests/browser -m slow
+
+browser: book  ## check the built site and a live JupyterLab in Chromium, and the PDF if built
+	$(BIN)/pytest -q -rs -n auto tests/browser
 
 chapters: $(ENV)  ## run the chapters and compare their outputs with the stored ones
 	$(BIN)/pytest -q -n auto --dist loadscope --nbval --nbval-current-env $(CHAPTERS)

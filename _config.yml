@@ -36,6 +36,7 @@ sphinx:
     bibtex_default_style: plain
     bibtex_reference_style: author_year
     napoleon_use_ivar: true
+    exercise_style: solution_follow_exercise
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

@@ -34,8 +34,16 @@ parts:
       - file: book/appendix/errata
       - file: book/appendix/paper-to-book
       - file: book/bibliography
+  - caption: Coursework
+    chapters:
+      - file: book/coursework/index
+      - file: book/coursework/projects
+      - file: book/coursework/guide
   - caption: Manual
     chapters:
+      - file: book/manual/running
       - file: book/manual/package
       - file: book/manual/api
+      - file: book/manual/performance
       - file: book/manual/writing
+      - file: book/manual/publishing

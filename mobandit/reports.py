@@ -115,7 +115,7 @@ class Reportable(ABC):
             names = ", ".join(map(str, results))
             figure, ax = viz.figure(f"Mean Pareto regret against the round, for {names}.")
         viz.curves(ax, results, lambda result: result.interval(result.pareto_regret))
-        ax.set_ylabel("Pareto regret")
+        ax.set(ylabel="Pareto regret", ylim=(0, None))
         return figure
 
 

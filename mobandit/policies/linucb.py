@@ -33,10 +33,10 @@ class PerArmUCB(Policy):
 
 @dataclass(frozen=True, kw_only=True)
 class LinUCB(PerArmUCB):
-    """Fit a ridge regression for each arm, and pull the largest rating plus α widths.
+    """Fit a ridge regression for each arm, and pull the largest rating plus ρ widths.
 
     Args:
-        alpha: a constant α. By default α_t = 1 + √((2 + d)·log(1 + t·log² t)), the schedule for
+        alpha: a constant ρ. By default ρ_t = 1 + √((2 + d)·log(1 + t·log² t)), the schedule for
             features, parameters and noise of size 1.
         ridge: the penalty, l² in the source.
     """
@@ -72,7 +72,7 @@ class Mix:
         contexts: the features of each context, (n, d).
         counts: N_c, the arm's pulls in each.
         averages: its average reward in each.
-        weights: β, which minimises Σ β_c²/N_c subject to Σ β_c x_c = x.
+        weights: b, which minimises Σ b_c²/N_c subject to Σ b_c x_c = x.
     """
 
     contexts: FloatArray
@@ -190,10 +190,10 @@ class MixingLearner(PerArmLearner):
 
 
 def least_variance(contexts: FloatArray, counts: FloatArray) -> FloatArray:
-    """Return the matrices that take a query x to its least-variance weights β.
+    """Return the matrices that take a query x to its least-variance weights b.
 
-    With β = √N·b, the problem is to find the shortest b with (√N·contexts)ᵀ b = x. A QR
-    factorisation of √N·contexts gives it as b = Q R⁻ᵀ x.
+    With b = √N·u, the problem is to find the shortest u with (√N·contexts)ᵀ u = x. A QR
+    factorisation of √N·contexts gives it as u = Q R⁻ᵀ x.
     """
     root = np.sqrt(counts)[..., None]
     q, r = np.linalg.qr(root * contexts)

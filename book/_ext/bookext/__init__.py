@@ -4,10 +4,10 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from . import execution, site, solutions
+from . import execution, lectures, links, pdf, site, solutions
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for module in (execution, site, solutions):
+    for module in (execution, lectures, links, pdf, site, solutions):
         module.setup(app)
     return {"parallel_read_safe": False}

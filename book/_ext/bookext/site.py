@@ -8,6 +8,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
 MATHJAX = "mathjax/tex-chtml-full.js"
 
@@ -44,7 +45,16 @@ def mend_page(app: Sphinx, name: str, template: str, context: dict[str, Any], tr
         context["body"] = re.sub(formula, r'<span class="unbroken">\g<0></span>', body)
 
 
+def letter_appendix(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Call the tools Lemma T.1 and so on, or they would be mistaken for the paper's Lemma 1."""
+    for numbers in env.toc_fignumbers.get("book/appendix/tools", {}).values():
+        lettered: dict[str, Any] = {label: ("T", n) for n, label in enumerate(numbers, start=1)}
+        numbers.update(lettered)
+    return []
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("env-get-updated", letter_appendix, priority=900)
     app.add_css_file("book.css", priority=900)
     app.connect("config-inited", configure, priority=100)
     app.connect("html-page-context", mend_page, priority=900)

@@ -1,0 +1,64 @@
+"""The links under a chapter's title: download, Binder and the lecture view."""
+
+import html
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.errors import ConfigError
+
+GITHUB = re.compile(r"(?:^|[/@])github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
+
+
+def binder_repository(root: Path) -> str | None:
+    """Return the repository as Binder names it, from BOOK_REPO_URL or else a GitHub remote."""
+    if address := os.environ.get("BOOK_REPO_URL", "").strip():
+        if github := GITHUB.search(address):
+            return f"gh/{github[1]}"
+        parts = urlsplit(address)
+        if parts.scheme != "https" or not parts.netloc or "@" in parts.netloc:
+            raise ConfigError("BOOK_REPO_URL must be a public https address, with no password.")
+        return f"git/{quote(address, safe='')}"
+    if not (root / ".git").exists():
+        return None
+    command = ["git", "-C", str(root), "remote", "get-url", "origin"]
+    github = GITHUB.search(subprocess.run(command, capture_output=True, text=True).stdout.strip())
+    return f"gh/{github[1]}" if github else None
+
+
+def find_repository(app: Sphinx, config: Config) -> None:
+    config.binder_repository = binder_repository(Path(app.srcdir))
+
+
+def binder_link(app: Sphinx, path: str) -> str:
+    """Return a link that opens ``path`` in Binder, or nothing if the repository is unknown."""
+    if not (repository := app.config.binder_repository):
+        return ""
+    address = f"https://mybinder.org/v2/{repository}/HEAD?urlpath=lab/tree/{quote(path)}"
+    return f'<a href="{html.escape(address)}">Run in Binder</a>'
+
+
+def add_links(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    if "body" not in context:
+        return
+    body = re.sub(r"<!-- binder: (\S+) -->", lambda m: binder_link(app, m[1]), context["body"])
+    if name.startswith("book/chapters/"):
+        source = context["pathto"](f"_sources/{name}.ipynb", 1)
+        links = (
+            f'<a href="{source}" download>Download notebook</a>'
+            f"{binder_link(app, f'{name}.ipynb')}"
+            f'<a href="{Path(name).name}-lecture.html">Lecture view</a>'
+        )
+        body = body.replace("</h1>", f'</h1><p class="chapter-links">{links}</p>', 1)
+    context["body"] = body
+
+
+def setup(app: Sphinx) -> None:
+    app.add_config_value("binder_repository", None, "html")
+    app.connect("config-inited", find_repository)
+    app.connect("html-page-context", add_links)

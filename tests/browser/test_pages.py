@@ -1,0 +1,122 @@
+"""Every page, at both widths and in both colour schemes."""
+
+import io
+import re
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from built import CHAPTERS, LECTURES, PAGES, SITE
+from PIL import Image
+
+from mobandit.viz import style
+
+PROSE = """() => {
+  const copy = document.querySelector("article").cloneNode(true);
+  copy.querySelectorAll("pre, code, script, style, mjx-container").forEach((e) => e.remove());
+  return copy.textContent;
+}"""
+SCALES = """() => [...document.querySelectorAll(".mb-figure img")]
+  .filter((img) => img.clientWidth).map((img) => img.clientWidth / img.naturalWidth)"""
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (375, "dark")])
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_reads_well(visit, name, width, scheme):
+    page = visit(name, width, scheme)
+    assert page.evaluate("document.documentElement.dataset.theme") == scheme
+    assert page.locator("div.solution:not(.toggle-hidden)").count() == 0
+    page.evaluate(
+        "document.querySelectorAll('.toggle-hidden').forEach(e => e.classList.remove('toggle-hidden'))"
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    assert page.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0
+    assert page.locator(".math:not(:has(mjx-container))").count() == 0
+    assert (
+        re.findall(
+            r".{0,30}(?:\$|\\[a-zA-Z(\[]|\{\w+(?::\w+)?\}|@[A-Z]+@).{0,30}", page.evaluate(PROSE)
+        )
+        == []
+    )
+
+    for alt in page.locator("article img").evaluate_all("images => images.map(i => i.alt)"):
+        assert len(alt.split()) >= 4, alt
+    for scale in page.evaluate(SCALES):
+        assert scale * style.RC["font.size"] / 72 * style.DPI >= 10, "figure text is below 10 px"
+
+    findings = Axe().run(page, "article", {"resultTypes": ["violations"]}).response["violations"]
+    serious = [f for f in findings if f["impact"] in ("serious", "critical")]
+    assert [
+        (f["id"], f["nodes"][0]["html"][:150], f["nodes"][0]["failureSummary"]) for f in serious
+    ] == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_figure_takes_the_colour_of_the_page_and_stands_out_from_it(visit, scheme):
+    page = visit(CHAPTERS[3], scheme=scheme)
+    shot = page.locator(".mb-figure").first.screenshot()
+    grey = np.asarray(Image.open(io.BytesIO(shot)).convert("L"), dtype=int)
+    page_colour, paper = grey[5, 5], np.median(grey[:, 250:-250])
+    assert (page_colour < 60) == (scheme == "dark") and abs(paper - page_colour) <= 3
+    assert np.abs(grey - paper).max() > 150
+
+
+@cache
+def parsed(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@pytest.mark.parametrize("name", PAGES + LECTURES)
+def test_a_page_is_light_and_its_links_lead_somewhere(name):
+    path = SITE / name
+    assert path.stat().st_size < 2.5e6
+    for link in {a["href"] for a in parsed(path).select("a[href]")}:
+        parts = urlsplit(link)
+        if not parts.scheme:
+            target = (path.parent / unquote(parts.path)).resolve() if parts.path else path
+            assert target.is_file() and target.is_relative_to(SITE.resolve()), link
+            assert not parts.fragment or parsed(target).find(id=parts.fragment), link
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_a_chapter_offers_its_own_notebook(name):
+    link = parsed(SITE / name).select_one(".chapter-links a[download]")["href"]
+    source = SITE.parents[1] / name.replace(".html", ".ipynb")
+    assert (SITE / name).parent.joinpath(link).read_bytes() == source.read_bytes()
+
+
+@pytest.mark.parametrize("from_disk", [False, True])
+@pytest.mark.parametrize("width", [375, 1440])
+def test_the_menu_and_the_search_work(visit, site, width, from_disk):
+    page = visit("index.html", width, base=f"{SITE.as_uri()}/" if from_disk else site)
+    page.wait_for_url("**/book/index.html")
+    if width < 960:
+        page.locator("button.primary-toggle:visible").click()
+    page.locator("nav.bd-links a:visible", has_text="Why greedy fails").click()
+    page.wait_for_selector("mjx-container")
+    if width < 960:
+        page.locator("button.primary-toggle:visible").click()
+    page.locator("button.search-button__button:visible").first.click()
+    page.locator("input[type=search]:visible").fill("tomato")
+    page.keyboard.press("Enter")
+    page.locator("ul.search a[href*='12-constant-regret']").first.wait_for()
+
+
+@pytest.mark.parametrize("name", LECTURES)
+def test_a_lecture_opens_from_disk_and_moves_a_screen_at_a_time(visit, name):
+    page = visit(name, base=f"{SITE.as_uri()}/")
+    slides = page.locator(".lecture-slide")
+    assert slides.count() >= 8 and page.locator(".mb-explorer").count() >= 1
+    assert page.locator(".math:not(:has(mjx-container))").count() == 0
+    assert (
+        slides.evaluate_all(
+            "all => all.filter(s => s.offsetHeight > innerHeight).map(s => s.innerText.slice(0, 90))"
+        )
+        == []
+    )
+    page.keyboard.press("PageDown")
+    page.wait_for_function("scrollY === innerHeight")
