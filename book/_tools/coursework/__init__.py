@@ -1,0 +1,1 @@
+"""Build the problem sets from their masters, and grade them with otter-grader."""
