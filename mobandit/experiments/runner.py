@@ -1,0 +1,77 @@
+"""Run what some figures need, each run once, and return one tidy table."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from functools import partial
+from typing import Any
+
+from pandas import DataFrame
+
+import mobandit as mb
+from mobandit import checks
+from mobandit.experiments import ablation
+from mobandit.experiments.design import (
+    EPSILONS,
+    FIGURES,
+    FULL,
+    GREEDY,
+    START,
+    Entry,
+    Scale,
+    instances,
+)
+from mobandit.experiments.summary import KEYS, curve_rounds
+
+
+def run(
+    figures: str | Iterable[str] = FIGURES, scale: Scale = FULL, executor: Executor | None = None
+) -> DataFrame:
+    """Return a row for each measurement: a mean over instances, and its 95% half-width.
+
+    The measures are ``regret``, ``fairness 0.1``, ``fairness 0.05``, MORR-Greedy's
+    ``start_rounds`` and ``excess``. That is the regret less MORR-Greedy's with λ = 0.01, paired
+    by instance. A row does not depend on which other figures are run.
+    """
+    figures = [figures] if isinstance(figures, str) else list(figures)
+    settings: dict[tuple[str, str], set[Entry]] = defaultdict(set)
+    for name in figures:
+        checks.choice("figure", name, FIGURES)
+        for entry in FIGURES[name]:
+            settings[entry.contexts, entry.size].add(entry)
+    # The last settings are the slowest, and a pool ends sooner if they go first.
+    jobs = [partial(play, sorted(group), scale) for group in reversed(settings.values())]
+    if "ablation" in figures:
+        jobs += [partial(ablation.ablate, noise, scale) for noise in ablation.NOISES]
+    if executor is None:
+        parts = [job() for job in jobs]
+    else:
+        parts = [future.result() for future in [executor.submit(job) for job in jobs]]
+    table = DataFrame([row for part in parts for row in part])
+    return table.reindex(columns=[*KEYS, "mean", "half_width"]).sort_values(KEYS, ignore_index=True)
+
+
+def play(entries: list[Entry], scale: Scale) -> list[dict[str, Any]]:
+    """Return the rows of entries that share their instances, and so their contexts and noise."""
+    contexts, size = entries[0].contexts, entries[0].size
+    problems = instances(contexts, size, scale.instances)
+    reference = Entry(contexts, size, GREEDY, START[contexts], 0.01)
+    policies = {str(e): e.build(problems[0].n_features) for e in [reference, *entries]}
+    results = mb.compare(problems, policies, scale.horizon, scale.repeats)
+    least = results[str(reference)].pareto_regret[:, -1]
+    rows = []
+    for entry in entries:
+        result = results[str(entry)]
+        regret = result.pareto_regret
+        last = {f"fairness {epsilon}": result.fairness_interval(epsilon) for epsilon in EPSILONS}
+        last["excess"] = result.interval(regret[:, -1] - least)
+        if entry.policy == GREEDY:
+            last["start_rounds"] = result.interval(result.start_rounds)
+        found = {(name, scale.horizon): interval for name, interval in last.items()}
+        for t in curve_rounds(scale.horizon):
+            found["regret", t] = result.interval(regret[:, t - 1])
+        case = {**entry._asdict(), "noise": problems[0].noise[0]}
+        for (name, t), interval in found.items():
+            numbers = {"mean": interval.mean, "half_width": interval.half_width}
+            rows.append({**case, "measure": name, "round": t, **numbers})
+    return rows
