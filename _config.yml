@@ -36,6 +36,7 @@ sphinx:
     bibtex_default_style: plain
     bibtex_reference_style: author_year
     napoleon_use_ivar: true
+    nitpick_ignore_regex: [["py:class", "numpy\\..*"]]
     exercise_style: solution_follow_exercise
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code

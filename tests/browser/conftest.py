@@ -51,7 +51,10 @@ def visit(browser, site):
 
         page.route(lambda url: not url.startswith(base), refuse)
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-        page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+        page.on(
+            "console",
+            lambda note: note.type == "error" and faults.append(note.text + note.location["url"]),
+        )
         page.goto(base + name)
         page.evaluate("window.MathJax?.startup?.promise")
         page.evaluate("document.fonts.ready")

@@ -19,6 +19,9 @@ PROSE = """() => {
   copy.querySelectorAll("pre, code, script, style, mjx-container").forEach((e) => e.remove());
   return copy.textContent;
 }"""
+OUR_CONTENT = {"include": ["article"], "exclude": ["mjx-container"]}
+UNFOLD = "all => all.forEach(box => box.classList.remove('toggle-hidden'))"
+TOO_TALL = "all => all.filter(s => s.offsetHeight > innerHeight).map(s => s.innerText.slice(0, 90))"
 SCALES = """() => [...document.querySelectorAll(".mb-figure img")]
   .filter((img) => img.clientWidth).map((img) => img.clientWidth / img.naturalWidth)"""
 
@@ -29,9 +32,7 @@ def test_a_page_reads_well(visit, name, width, scheme):
     page = visit(name, width, scheme)
     assert page.evaluate("document.documentElement.dataset.theme") == scheme
     assert page.locator("div.solution:not(.toggle-hidden)").count() == 0
-    page.evaluate(
-        "document.querySelectorAll('.toggle-hidden').forEach(e => e.classList.remove('toggle-hidden'))"
-    )
+    page.locator(".toggle-hidden").evaluate_all(UNFOLD)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     assert page.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0
@@ -48,7 +49,11 @@ def test_a_page_reads_well(visit, name, width, scheme):
     for scale in page.evaluate(SCALES):
         assert scale * style.RC["font.size"] / 72 * style.DPI >= 10, "figure text is below 10 px"
 
-    findings = Axe().run(page, "article", {"resultTypes": ["violations"]}).response["violations"]
+    findings = (
+        Axe()
+        .run(page, OUR_CONTENT, {"resultTypes": ["violations"], "preload": False})
+        .response["violations"]
+    )
     serious = [f for f in findings if f["impact"] in ("serious", "critical")]
     assert [
         (f["id"], f["nodes"][0]["html"][:150], f["nodes"][0]["failureSummary"]) for f in serious
@@ -112,11 +117,6 @@ def test_a_lecture_opens_from_disk_and_moves_a_screen_at_a_time(visit, name):
     slides = page.locator(".lecture-slide")
     assert slides.count() >= 8 and page.locator(".mb-explorer").count() >= 1
     assert page.locator(".math:not(:has(mjx-container))").count() == 0
-    assert (
-        slides.evaluate_all(
-            "all => all.filter(s => s.offsetHeight > innerHeight).map(s => s.innerText.slice(0, 90))"
-        )
-        == []
-    )
+    assert slides.evaluate_all(TOO_TALL) == []
     page.keyboard.press("PageDown")
     page.wait_for_function("scrollY === innerHeight")

@@ -1,14 +1,19 @@
-"""What the PDF needs: a book's structure, no folded code, and references that resolve."""
+"""What the PDF needs: a book's structure, plain proofs, and solutions out of sight."""
 
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx_exercise.nodes import exercise_enumerable_node
+from sphinx_exercise.nodes import exercise_enumerable_node, solution_node
+
+from mobandit.viz.style import SCREEN_DPI
+
+FIGURE_SCALE = 0.88  # at which two panels fill the line
 
 
 def latex(code: str) -> nodes.raw:
@@ -23,11 +28,20 @@ def configure(app: Sphinx, config: Config) -> None:
         "fncychap": "",
         "fontpkg": Path(__file__).with_name("fonts.tex").read_text(encoding="utf-8"),
         "preamble": Path(__file__).with_name("preamble.tex").read_text(encoding="utf-8"),
-        "releasename": "",
+        "pxunit": f"{72 * FIGURE_SCALE / SCREEN_DPI:.4f}bp",
+        "maketitle": r"\booktitlepage",
+        "tableofcontents": r"\renewcommand{\contentsname}{Contents}\sphinxtableofcontents",
         "printindex": "",
     }
+    fonts = Path(matplotlib.get_data_path(), "fonts/ttf").glob("DejaVuSansMono*.ttf")
+    config.latex_additional_files = [str(font) for font in fonts]
     config.latex_domain_indices = False
     config.latex_toplevel_sectioning = "chapter"
+
+
+def having(root: nodes.Element, name: str) -> list[Any]:
+    """Return the elements under ``root`` that have a class."""
+    return [node for node in root.findall(nodes.Element) if name in node["classes"]]
 
 
 class Book(SphinxPostTransform):
@@ -38,36 +52,48 @@ class Book(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         self.lift_chapters()
-        for cell in list(self.document.findall(nodes.container)):
-            if "tag_hide-input" in cell["classes"]:
-                for part in list(cell.findall(nodes.container)):
-                    if "cell_input" in part["classes"]:
-                        part.parent.remove(part)
+        for cell in having(self.document, "tag_hide-input"):
+            for code in having(cell, "cell_input"):
+                code.parent.remove(code)
+        for image in self.document.findall(nodes.image):
+            image["align"] = "center"
+        for proof in having(self.document, "proof"):
+            if type(proof) is nodes.admonition:  # theorems are nodes of another type
+                proof.parent.replace(proof, [*proof.children, latex(r"\proofend")])
         for file in self.document.findall(addnodes.start_of_file):
-            numbers = self.env.toc_fignumbers.get(file["docname"], {}).get("exercise", {})
-            for exercise in file.findall(exercise_enumerable_node):
-                number = ".".join(map(str, numbers[exercise["label"]]))
-                current = rf"\expandafter\def\csname @currentlabel\endcsname{{{number}}}"
-                exercise += latex(rf"{current}\label{{{file['docname']}:{exercise['label']}}}")
+            self.gather_solutions(file)
 
     def lift_chapters(self) -> None:
         """Make the front page a preface, rather than a last section that swallows the book."""
-        top = self.document.next_node(nodes.section)
-        if top is None:
-            return
-        parts = [n for n in top.findall(nodes.compound) if "toctree-wrapper" in n["classes"]]
-        for part in parts:
-            part.parent.remove(part)
+        top: Any = self.document.next_node(nodes.section)
+        files = list(top.findall(addnodes.start_of_file))
+        for wrapper in having(top, "toctree-wrapper"):
+            wrapper.parent.remove(wrapper)
         preface = nodes.section("", nodes.title("", "Preface"), *top[1:], ids=["preface"])
-        top[1:] = [latex(r"\setcounter{secnumdepth}{-1}"), preface]
-        top += latex(r"\setcounter{secnumdepth}{1}")
-        lettered = False
-        for part in parts:
-            first = part.next_node(addnodes.start_of_file)
-            if first and not lettered and not first["docname"].startswith("book/chapters/"):
-                top += latex(r"\appendix")
-                lettered = True
-            top += part
+        chapters = [file for file in files if file["docname"].startswith("book/chapters/")]
+        appendices = [file for file in files if file not in chapters]
+        appendices.sort(
+            key=lambda file: file["docname"] == "book/bibliography"
+        )  # LaTeX puts it last
+        unnumbered, numbered = (latex(rf"\setcounter{{secnumdepth}}{{{n}}}") for n in (-1, 1))
+        top[1:] = [unnumbered, preface, numbered, *chapters, latex(r"\appendix"), *appendices]
+
+    def gather_solutions(self, file: addnodes.start_of_file) -> None:
+        """Move a chapter's solutions to its end, and give its exercises labels that resolve."""
+        numbers = self.env.toc_fignumbers.get(file["docname"], {}).get("exercise", {})
+        shown = {label: ".".join(map(str, number)) for label, number in numbers.items()}
+        for exercise in file.findall(exercise_enumerable_node):
+            label = exercise["label"]
+            current = rf"\expandafter\def\csname @currentlabel\endcsname{{{shown[label]}}}"
+            exercise += latex(rf"{current}\label{{{file['docname']}:{label}}}")
+        if solutions := list(file.findall(solution_node)):
+            section = nodes.section("", nodes.title("", "Solutions"), ids=["all-solutions"])
+            for solution in solutions:
+                solution.parent.remove(solution)
+                solution[0][:] = [nodes.Text(f"Solution {shown[solution['target_label']]}")]
+                section += solution
+            chapter: Any = file.next_node(nodes.section)
+            chapter += section
 
 
 def setup(app: Sphinx) -> None:

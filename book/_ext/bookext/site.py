@@ -56,6 +56,7 @@ def letter_appendix(app: Sphinx, env: BuildEnvironment) -> list[str]:
 def setup(app: Sphinx) -> None:
     app.connect("env-get-updated", letter_appendix, priority=900)
     app.add_css_file("book.css", priority=900)
+    app.add_js_file("book.js", priority=900)
     app.connect("config-inited", configure, priority=100)
     app.connect("html-page-context", mend_page, priority=900)
     app.connect("build-finished", copy_mathjax)
