@@ -76,11 +76,28 @@ def hint(frame: pd.DataFrame, name: object) -> str:
     if len(columns) == 1 or any(key(name) in key(text).split(";") for text in columns):
         example = f"sep={marks[0]!r}" if marks else "sep=';'"
         advice.append(f"The columns were not split: give the separator, such as {example}.")
+    words = re.split(r"[\s;]+", " ".join(columns))
+    if sum(bool(re.fullmatch(r"[-+]?\d[\d.,]*", word)) for word in words) > len(words) / 2:
+        advice.append("The header looks like data: if there is none, give names=[...].")
     if not advice:
         by_key = {key(column): column for column in columns}
         nearest = difflib.get_close_matches(key(name), by_key, n=1)
         advice += [f"Did you mean {by_key[match]!r}?" for match in nearest]
     return " ".join([*advice, f"The columns are {columns[:20]}."])
+
+
+def refuse_totals(frame: pd.DataFrame, objectives: list[Hashable]) -> None:
+    """Refuse a row of sums or averages, which would otherwise play as an arm."""
+    words = {"total", "totals", "grand total", "sum", "average", "mean"}
+    values = frame[objectives].apply(pd.to_numeric, errors="coerce").to_numpy(dtype=float)
+    for row in range(max(2, len(frame) - 3), len(frame)):
+        named = words & {key(cell).rstrip(":") for cell in frame.iloc[row]}
+        expected = [values[:row].sum(axis=0), values[:row].mean(axis=0)]
+        if named and np.isclose(values[row], expected, rtol=0.01).any():
+            raise ValueError(
+                f"row {frame.index[row]} is the {named.pop()} of the rows above it. Delete it, "
+                "or read the file with skipfooter=."
+            )
 
 
 def require_filled(column: pd.Series) -> None:
@@ -112,13 +129,15 @@ def numbers(column: pd.Series, is_feature: bool) -> FloatArray:
         advice = "That row repeats the header: delete it."
     elif re.fullmatch(r"\s*[-+]?[\d.]*\d,\d[\d,.]*\s*", cell):
         advice = "Read the file with decimal=',' or thousands=',', whichever the comma means."
-    elif re.search(r"\d", cell):
+    elif re.search(r"\d", cell) and not cell.startswith("#"):  # not a spreadsheet's #DIV/0!
         advice = "Write plain numbers, with no units, symbols or spaces in them."
     else:
         advice = (
             f"If that marks a missing value, read the file with na_values={cell!r} and drop or "
             "fill those rows."
         )
+    if bad.tolist() == [0]:
+        advice += " If that row holds units, skip it with skiprows=[1]."
     if is_feature and len(bad) == len(values):
         advice += " If the column holds categories, name it in categorical=."
     raise ValueError(f"column {column.name!r} holds text, such as {cell!r} in row {row}. {advice}")
@@ -139,4 +158,4 @@ def row_labels(frame: pd.DataFrame, names: list[Hashable]) -> list[str]:
         require_filled(frame[name])
     # An empty row makes pandas read whole numbers as floats; convert_dtypes undoes that.
     cells = frame[names].convert_dtypes().astype(str).to_numpy().tolist()
-    return [" ".join(cell.strip() for cell in row) for row in cells]
+    return [" ".join(" ".join(row).split()) for row in cells]

@@ -106,6 +106,7 @@ def from_table(
     if stray := [name for name in categories if name not in inputs]:
         raise ValueError(f"categorical names {stray[0]!r}, which is not in features. Add it there.")
 
+    columns.refuse_totals(frame, more + less)
     described = [
         columns.indicators(frame[name])
         if name in categories or frame[name].dtype == "category"

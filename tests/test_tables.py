@@ -109,6 +109,11 @@ def test_a_constant_feature_does_no_harm():
         (CLEAN.replace("14.25", '"14,25"'), {}, "decimal=','"),
         (CLEAN.replace("40", "$40"), {}, "plain numbers"),
         (CLEAN.replace("40", "inf"), {}, "'price' holds inf in row 0"),
+        (CLEAN + "Total,12.5,19,68.25,290\n", {}, "row 5 is the total"),
+        (CLEAN + "Average:,,,13.7,58\n", {}, "row 5 is the average"),
+        (CLEAN.replace("ant", "-,kg,cm,m/s,eur\nant"), {}, r"skiprows=\[1\]"),
+        (CLEAN.replace("14.25", "#DIV/0!"), {}, "na_values='#DIV/0!'"),
+        (CLEAN.split("\n", 1)[1], {}, "header looks like data"),
         (CLEAN + CLEAN, {}, "repeats the header"),
         (CLEAN.replace("size", "Weight"), {}, "Rename all but one"),
         (CLEAN.replace("size", "weight"), {}, "repeated header"),
@@ -125,6 +130,10 @@ def test_a_constant_feature_does_no_harm():
 def test_a_bad_table_gets_a_message_that_names_the_cause(text, changes, message):
     with pytest.raises(ValueError, match=message):
         load(text, **changes)
+
+
+def test_a_row_that_is_merely_called_total_is_an_arm():
+    assert load(CLEAN.replace("eel", "Total")).arm_labels[-1] == "Total"
 
 
 def test_a_path_is_not_a_table():
