@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,8 @@ def find(frame: pd.DataFrame, argument: str, names: Names | None) -> list[Hashab
     """Return the table's own names for the columns that ``argument`` lists."""
     if names is None:
         return []
+    if isinstance(names, set | frozenset):
+        raise TypeError(f"{argument} is a set, whose order changes from run to run. Give a list.")
     found: list[Hashable] = []
     for name in [names] if isinstance(names, str) or not isinstance(names, Iterable) else names:
         matches = [column for column in frame.columns if key(column) == key(name)]
@@ -68,6 +71,8 @@ def find(frame: pd.DataFrame, argument: str, names: Names | None) -> list[Hashab
 def hint(frame: pd.DataFrame, name: object) -> str:
     """Return the likeliest reason why the table has no column called ``name``."""
     columns = [str(column) for column in frame.columns]
+    if isinstance(name, int) and all(isinstance(column, str) for column in frame.columns):
+        return f"Give names, not positions. The columns are {columns[:20]}."
     advice = []
     top = [" ".join(map(key, row)) for row in frame.head(10).to_records().tolist()]
     if any(re.search(rf"(?<!\w){re.escape(key(name))}(?!\w)", row) for row in top):
@@ -84,6 +89,20 @@ def hint(frame: pd.DataFrame, name: object) -> str:
         nearest = difflib.get_close_matches(key(name), by_key, n=1)
         advice += [f"Did you mean {by_key[match]!r}?" for match in nearest]
     return " ".join([*advice, f"The columns are {columns[:20]}."])
+
+
+def in_order(frame: pd.DataFrame, noise: Any, objectives: list[Hashable]) -> Any:
+    """Return ``noise`` in the order of the objectives if it names them, and otherwise as it is."""
+    named = isinstance(noise, pd.Series) and not isinstance(noise.index, pd.RangeIndex)
+    if not named and not isinstance(noise, Mapping):
+        return noise
+    names = find(frame, "noise", list(noise.keys()))
+    if set(names) != set(objectives):
+        raise ValueError(
+            f"noise names {names}, but the objectives are {objectives}. Give one entry for each."
+        )
+    sizes = [size for _, size in noise.items()]
+    return [sizes[names.index(name)] for name in objectives]
 
 
 def refuse_totals(frame: pd.DataFrame, objectives: list[Hashable]) -> None:

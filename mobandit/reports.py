@@ -43,8 +43,8 @@ class Reportable(ABC):
                 row |= columns(difference=result.interval(result.pareto_regret[:, -1] - baseline))
             row |= columns(fairness=result.fairness_interval(epsilon))
             row["stuck_runs"] = int(result.stuck.sum())
-            labels = result.problems[0].objective_labels
-            if all(problem.objective_labels == labels for problem in result.problems):
+            labels, *others = objective_labels(result)
+            if not others:
                 for label, rewards in zip(labels, result.mean_rewards.T, strict=True):
                     row |= columns(**{f"mean_{label}": result.interval(rewards)})
             rows.append(row)
@@ -60,10 +60,16 @@ class Reportable(ABC):
 
         rows = []
         for name, result in self._results().items():
+            labels, *others = objective_labels(result)
+            if others:
+                raise ValueError(
+                    f"one problem has the objectives {list(labels)} and another {list(others[0])}. "
+                    "Take one problem at a time, with result.for_problem(index)."
+                )
             rewards, shares = result.mean_rewards, result.shares(epsilon)
             parts = [result.for_problem(i) for i in range(len(result.problems))]
             losses = np.concatenate([p.losses.mean(axis=1) * p.problems[0].unit for p in parts])
-            for m, label in enumerate(result.problems[0].objective_labels):
+            for m, label in enumerate(labels):
                 measures = {"reward": rewards, "loss": np.abs(losses), "share": shares}
                 means = {key: result.interval(values[:, m]) for key, values in measures.items()}
                 rows.append({"policy": name, "objective": label, **columns(**means)})
@@ -117,6 +123,11 @@ class Reportable(ABC):
         viz.curves(ax, results, lambda result: result.interval(result.pareto_regret))
         ax.set(ylabel="Pareto regret", ylim=(0, None))
         return figure
+
+
+def objective_labels(result: "Result") -> list[tuple[str, ...]]:
+    """Return each distinct list of objectives among the problems."""
+    return list(dict.fromkeys(tuple(problem.objective_labels) for problem in result.problems))
 
 
 def columns(**intervals: Interval) -> dict[str, Any]:

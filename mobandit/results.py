@@ -1,8 +1,8 @@
 """What one policy did: its actions, regret, fairness and rewards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,9 +14,6 @@ from mobandit.policies.base import Policy
 from mobandit.problems import FixedArms, Problem
 from mobandit.reports import Reportable
 from mobandit.rounds import RECORDABLE, Log
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 
 class Result(Reportable):
@@ -137,7 +134,7 @@ class Result(Reportable):
         sizes = f"problems={len(self.problems)}, repeats={self.repeats}, horizon={self.horizon}"
         return f"Result({self.label!r}, {sizes})"
 
-    def _results(self) -> "Mapping[str, Result]":
+    def _results(self) -> Mapping[str, "Result"]:
         return {self.label: self}
 
     def _near_best(self, epsilon: float) -> Iterator[BoolArray]:

@@ -55,6 +55,9 @@ def simulate(
     >>> mb.simulate(problem, mb.MORRGreedy(), horizon=6).actions.tolist()
     [[0, 1, 0, 1, 0, 1]]
     """
+    problems = as_problems(problems)
+    if isinstance(policy, Mapping):
+        raise TypeError("policy is a dict. To play several policies, use compare.")
     policy = as_policy(policy)
     return compare(
         problems,
@@ -89,7 +92,8 @@ def compare(
     players = [as_policy(policy) for policy in policies.values()]
     horizon, repeats = checks.count("horizon", horizon), checks.count("repeats", repeats)
     seed = checks.count("seed", seed, least=0)
-    record = [record] if isinstance(record, str) or not isinstance(record, Iterable) else record
+    several = isinstance(record, Iterable) and not isinstance(record, str)
+    record = list(record) if several else [str(record)]
     for name in record:
         checks.choice("record", name, RECORDABLE)
     check_size(problems, len(players), horizon, repeats, record, max_bytes)
@@ -114,8 +118,10 @@ def as_problems(problems: Problem | Iterable[Problem]) -> list[Problem]:
         raise ValueError("problems is empty. Give at least one problem.")
     for problem in listed:
         if not isinstance(problem, Problem):
+            is_list = isinstance(problems, list | tuple | Iterator)
+            verb, culprit = ("holds", problem) if is_list else ("is", problems)
             raise TypeError(
-                f"problems holds a {type(problem).__name__}. Make a problem with FixedArms, "
+                f"problems {verb} a {type(culprit).__name__}. Make a problem with FixedArms, "
                 "RandomContexts, paper_instance or from_table."
             )
     return listed
@@ -184,7 +190,7 @@ def run(
             for batch in batches:
                 yield batch, play(batch, *job, bar.update)
             return
-        if not hasattr(executor, "submit"):
+        if isinstance(executor, type) or not hasattr(executor, "submit"):
             raise TypeError(
                 f"executor is {executor!r}. Pass a concurrent.futures.Executor, such as "
                 "ProcessPoolExecutor() or a Dask client.get_executor()."

@@ -1,5 +1,6 @@
 """A table of designs as a bandit problem: each row is an arm."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -62,7 +63,7 @@ def from_table(
     *,
     label: str | None = None,
     categorical: "Names | None" = None,
-    noise: ArrayLike = 0.1,
+    noise: ArrayLike | Mapping[str, float] = 0.1,
     means: str = "recorded",
 ) -> TableProblem:
     """Turn a table into a problem whose arms are its rows, in their order.
@@ -78,7 +79,8 @@ def from_table(
         minimize: the objectives for which less is better.
         label: the column that names each row in reports.
         categorical: the features that hold categories. Columns of dtype ``category`` count too.
-        noise: the noise of a pull, in standard deviations of each objective.
+        noise: the noise of a pull, in standard deviations of each objective: one number, or a
+            dict or Series with one for each objective's name.
         means: ``"recorded"`` takes the table's values as the truth, so a poor linear fit shows as
             regret that keeps growing. ``"fitted"`` takes the linear fit instead.
 
@@ -126,7 +128,7 @@ def from_table(
         np.column_stack(described),
         np.column_stack(outcomes),
         signs,
-        noise,
+        columns.in_order(frame, noise, more + less),
         means == "fitted",
     )
     problem.objective_labels = [str(name).strip() for name in more + less]

@@ -63,6 +63,19 @@ def test_recordings_match_a_recomputation_and_change_no_action():
         assert result.estimates[3, t] == pytest.approx(np.linalg.lstsq(x, y)[0].T)
 
 
+def test_record_may_be_an_iterator():
+    result = mb.simulate(FIXED, mb.Uniform(), 5, record=iter(["features"]))
+    assert np.array_equal(result.features, FIXED.arms[result.actions])
+
+
+@pytest.mark.parametrize("policy", POLICIES, ids=str)
+def test_degenerate_arms_give_no_nan_and_no_linalg_error(policy):
+    awkward = [[[1, 0], [2, 0]], [[0, 0], [0, 0]], [[1, 2], [1, 2]], [[1e9, 1e-9], [2e9, 0]]]
+    problems = [mb.FixedArms(arms, [[1, 0], [-1, 1]], s) for arms in awkward for s in (0, 0.1)]
+    with np.errstate(invalid="raise", divide="raise"):
+        assert np.isfinite(mb.simulate(problems, policy, 40, 2).summary()).all(axis=None)
+
+
 def test_what_was_not_recorded_says_how_to_get_it():
     with pytest.raises(AttributeError, match="record='estimates'"):
         _ = mb.simulate(FIXED, mb.MORRGreedy(), 5).estimates
@@ -72,7 +85,8 @@ def test_what_was_not_recorded_says_how_to_get_it():
     ("changes", "message"),
     [
         ({"problems": []}, "problems is empty"),
-        ({"problems": FIXED.arms}, "problems holds a ndarray"),
+        ({"problems": FIXED.arms}, "problems is a ndarray"),
+        ({"problems": [FIXED, None]}, "problems holds a NoneType"),
         ({"horizon": 0}, "horizon must be at least 1"),
         ({"horizon": 1e3}, "horizon must be a whole number"),
         ({"repeats": -2}, "repeats must be at least 1"),
@@ -81,6 +95,11 @@ def test_what_was_not_recorded_says_how_to_get_it():
         ({"record": True}, "record must be one of"),
         ({"record": "estimates"}, "Uniform keeps no estimates"),
         ({"executor": 4}, "executor is 4"),
+        ({"executor": ProcessPoolExecutor}, r"such as ProcessPoolExecutor\(\)"),
+        ({"problems": mb.load_table("cars")}, "problems is a DataFrame.*from_table"),
+        ({"problems": "cars"}, "problems is a str"),
+        ({"problems": mb.Uniform(), "policy": FIXED}, "problems is a Uniform"),
+        ({"policy": {"a": mb.Uniform()}}, "use compare"),
         ({"horizon": 10**7, "repeats": 100}, "12 GB.*horizon to 3333333 or repeats to 33"),
         ({"horizon": 10**12}, "Lower horizon to 333333333, or"),
         ({"horizon": 1000, "max_bytes": 1000}, "max_bytes"),

@@ -88,6 +88,32 @@ def test_text_is_encoded_only_when_asked():
         assert problem.to_units(problem.means).ravel() == pytest.approx([2, 5, 2, 4])
 
 
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+def test_noise_given_by_name_reaches_the_objective_of_that_name(kind):
+    assert load(noise=kind({"Price": 0.5, "speed": 2})).noise.tolist() == [2, 0.5]
+
+
+def test_noise_with_no_names_is_taken_in_order():
+    assert load(noise=pd.Series([0.5, 2])).noise.tolist() == [0.5, 2]
+
+
+def test_a_set_of_names_is_refused_as_its_order_changes_from_run_to_run():
+    with pytest.raises(TypeError, match="features is a set"):
+        load(features={"weight", "size"})
+
+
+def test_unlike_objectives_are_not_averaged_together():
+    result = mb.simulate([load(), load(maximize="price", minimize="speed")], mb.Uniform(), 5)
+    with pytest.raises(ValueError, match=r"'speed', 'price'.*'price', 'speed'.*for_problem"):
+        result.by_objective()
+
+
+def test_the_intercept_leaves_a_table_no_diversity():
+    goals = {"maximize": ["speed", "size"], "minimize": "price"}
+    report = mb.diagnose(load(features="weight", **goals))
+    assert report.problem.objectives[:, -1] == pytest.approx(0) and report.diversity == 0
+
+
 def test_a_constant_feature_does_no_harm():
     frame = pd.read_csv(io.StringIO(CLEAN)).assign(size=0.1)
     assert mb.from_table(frame, **RECIPE).r_squared == pytest.approx(
@@ -123,6 +149,10 @@ def test_a_constant_feature_does_no_harm():
         (CLEAN, {"features": []}, "features is empty"),
         (CLEAN, {"features": ["size", "SIZE"]}, "twice"),
         (CLEAN, {"categorical": "name"}, "not in features"),
+        (CLEAN, {"features": [1, 2]}, "names 1, which is no column. Give names, not positions"),
+        (CLEAN, {"noise": {"speed": 1}}, r"noise names \['speed'\], but the objectives are"),
+        (CLEAN, {"noise": {"speed": 1, "prise": 1}}, "Did you mean 'price'"),
+        (CLEAN, {"noise": {"speed": 1, "price": -1}}, "noise must be finite and 0 or more"),
         (CLEAN, {"means": "true"}, "means must be one of"),
         (CLEAN.splitlines()[0], {}, "0 rows"),
     ],

@@ -40,6 +40,28 @@ class Learner(ABC):
         return 0
 
 
+class RowLearner(Learner):
+    """A learner that keeps statistics for each arm, and so knows an arm by its row."""
+
+    n_arms = 0
+
+    def meet(self, arms: FloatArray) -> None:
+        """Make room for the arms when they are first seen, and insist on as many afterwards."""
+        if not self.n_arms:
+            self.n_arms = arms.shape[1]
+            self.make_room()
+        if arms.shape[1] != self.n_arms:
+            raise ValueError(
+                f"arms has {arms.shape[1]} rows, but this policy keeps statistics for each of "
+                f"{self.n_arms} arms. Offer the same arms in the same order, or use a policy that "
+                "learns from features."
+            )
+
+    @abstractmethod
+    def make_room(self) -> None:
+        """Set up the statistics of ``n_arms`` arms."""
+
+
 class Policy(ABC):
     """The base of the built-in policies. A reader's own policy needs no base class."""
 
@@ -81,12 +103,3 @@ def first_best(scores: FloatArray) -> IntArray:
 def draw_from_front(scores: FloatArray, draws: Draws) -> IntArray:
     """Return each run's uniform draw from the front of ``scores``, (runs, K, M)."""
     return draws.index(np.array([undominated(run) for run in scores]))
-
-
-def same_arm_count(found: int, known: int) -> None:
-    """Refuse a changed number of arms, for a policy that knows each arm by its row."""
-    if found != known:
-        raise ValueError(
-            f"arms has {found} rows, but this policy keeps statistics for each of {known} arms. "
-            "Offer the same arms in the same order, or use a policy that learns from features."
-        )

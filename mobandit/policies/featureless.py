@@ -8,14 +8,7 @@ from numpy.typing import ArrayLike
 from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
 from mobandit.pareto import undominated
-from mobandit.policies.base import (
-    Learner,
-    Policy,
-    Setting,
-    draw_from_front,
-    first_best,
-    same_arm_count,
-)
+from mobandit.policies.base import Learner, Policy, RowLearner, Setting, draw_from_front, first_best
 from mobandit.randomness import Draws
 
 
@@ -78,23 +71,18 @@ class ScalarizedUCB(Policy):
         return ScalarizedLearner(self, weights, setting, draws)
 
 
-class Averages(Learner):
+class Averages(RowLearner):
     """Counts and mean rewards of each arm, in one or more separate tallies for each run."""
 
     def __init__(self, n_tallies: int, setting: Setting, draws: Draws) -> None:
         self.n_tallies, self.n_objectives, self.draws = n_tallies, setting.n_objectives, draws
         self.runs = np.arange(draws.n_runs)
-        self.n_arms = 0
         self.round = 0
 
-    def meet(self, arms: FloatArray) -> None:
-        """Make room for the arms when they are first seen, and insist on as many afterwards."""
-        if not self.n_arms:
-            self.n_arms = arms.shape[1]
-            self.counts = np.zeros((len(self.runs), self.n_tallies, self.n_arms))
-            self.means = np.zeros((*self.counts.shape, self.n_objectives))
-            self.awaited = np.zeros_like(self.counts)  # pulls whose rewards have not arrived
-        same_arm_count(arms.shape[1], self.n_arms)
+    def make_room(self) -> None:
+        self.counts = np.zeros((len(self.runs), self.n_tallies, self.n_arms))
+        self.means = np.zeros((*self.counts.shape, self.n_objectives))
+        self.awaited = np.zeros_like(self.counts)  # pulls whose rewards have not arrived
 
     def add(self, tallies: IntArray | int, actions: IntArray, rewards: FloatArray) -> None:
         """Take one reward into each run's average."""

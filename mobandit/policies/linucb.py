@@ -8,7 +8,7 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
-from mobandit.policies.base import Learner, Policy, Setting, first_best, pulled, same_arm_count
+from mobandit.policies.base import Learner, Policy, RowLearner, Setting, first_best, pulled
 from mobandit.randomness import Draws
 from mobandit.regression import LeastSquares
 
@@ -81,7 +81,7 @@ class Mix:
     weights: FloatArray
 
 
-class PerArmLearner(Learner):
+class PerArmLearner(RowLearner):
     """The optimistic rule. A subclass says how the arms are rated."""
 
     def __init__(self, policy: PerArmUCB, setting: Setting, n_runs: int) -> None:
@@ -91,7 +91,7 @@ class PerArmLearner(Learner):
                 "For several, use RoundRobinUCB."
             )
         self.policy, self.d, self.runs = policy, setting.n_features, np.arange(n_runs)
-        self.n_arms = self.round = 0
+        self.round = 0
 
     def select(self, arms: FloatArray) -> IntArray:
         ratings, widths = self.rate(arms)
@@ -100,17 +100,6 @@ class PerArmLearner(Learner):
         if alpha is None:
             alpha = 1 + math.sqrt((2 + self.d) * math.log(1 + t * math.log(t) ** 2))
         return first_best(ratings + alpha * widths)
-
-    def meet(self, arms: FloatArray) -> None:
-        """Make room for the arms when they are first seen, and insist on as many afterwards."""
-        if not self.n_arms:
-            self.n_arms = arms.shape[1]
-            self.make_room()
-        same_arm_count(arms.shape[1], self.n_arms)
-
-    @abstractmethod
-    def make_room(self) -> None:
-        """Set up the statistics of ``n_arms`` arms."""
 
     @abstractmethod
     def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,10 @@ def as_policy(policy: Policy | PolicyClass) -> Policy:
     """Return a built-in policy as it is, and a plain class wrapped to look like one."""
     if isinstance(policy, Policy):
         return policy
-    if isinstance(policy, type) and issubclass(policy, Policy):
-        raise TypeError(f"policy is the class {policy.__name__}. Write {policy.__name__}().")
+    bare = getattr(policy, "func", policy)  # the class inside a functools.partial
+    if isinstance(bare, type) and issubclass(bare, Policy):
+        name = bare.__name__
+        raise TypeError(f"policy is the class {name}. Write {name}(), with any options inside.")
     if not callable(policy):
         raise TypeError(
             f"policy is a {type(policy).__name__} object. Pass a built-in such as MORRGreedy(), "
@@ -73,6 +76,13 @@ def require_arguments(owner: str, method: str, function: Any, *arguments: str) -
     """Require ``function`` to accept the given positional arguments."""
     try:
         inspect.signature(function).bind(*arguments)
+    except ValueError:
+        if isinstance(function, partial):  # its options do not fit the class
+            raise TypeError(
+                f"{owner}.{method} takes {inspect.signature(function.func)}, which does not fit "
+                f"the options {function.keywords or function.args}. Check their names."
+            ) from None
+        raise
     except TypeError:
         found = f"takes {inspect.signature(function)}" if callable(function) else "is missing"
         raise TypeError(

@@ -56,8 +56,7 @@ class Guarantee:
 
     def regret_bound(self, start_rounds: float) -> float:
         """Return the bound 4ρ√(T/C) + 2(T0 + M + 1) on Pareto regret with fixed arms."""
-        fixed_cost = 2 * (checks.number("start_rounds", start_rounds) + self.n_objectives + 1)
-        return 4 * self.rho * math.sqrt(self.horizon / self.growth) + fixed_cost
+        return 4 * self.rho * math.sqrt(self.horizon / self.growth) + self._start_cost(start_rounds)
 
     def settled(self, epsilon: float, start_rounds: int) -> int:
         """Return T_ε, the round after which every turn loses less than ε."""
@@ -75,9 +74,11 @@ class Guarantee:
         if checks.number("chance", chance, positive=True) > 1:
             raise ValueError(f"chance is a probability, so at most 1, but is {chance}.")
         rate = chance * self.growth
-        fixed_cost = 2 * (checks.number("start_rounds", start_rounds) + self.n_objectives + 1)
         learning = 4 * self.rho * math.sqrt(2 * self.horizon / rate)
-        return learning + fixed_cost + 14 * self.n_features / rate
+        return learning + self._start_cost(start_rounds) + 14 * self.n_features / rate
+
+    def _start_cost(self, start_rounds: float) -> float:
+        return 2 * (checks.number("start_rounds", start_rounds) + self.n_objectives + 1)
 
 
 def guarantee(
@@ -92,7 +93,7 @@ def guarantee(
 
     Args:
         problem: with arms in the unit ball, objectives of length 1 and linear means.
-        horizon: T.
+        horizon: T, the number of rounds.
         alpha: α, below (√λ0 − r0)/2. By default it is half of that.
         gamma: for random contexts, the score γ that some arm reaches with chance q.
         weights: for MORO-Greedy, the chance of each objective.

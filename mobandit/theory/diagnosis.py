@@ -117,10 +117,8 @@ def diagnose(problem: FixedArms | RandomContexts | FiniteContexts) -> Diagnosis 
     if isinstance(problem, FiniteContexts):
         return diagnose_contexts(problem)
     rounds = 1 + SAMPLED_ARMS // getattr(problem, "n_arms", 1)
-    arms, objectives = (
-        sample_arms(problem, rounds).reshape(-1, problem.n_features),
-        problem.objectives,
-    )
+    arms = sample_arms(problem, rounds).reshape(-1, problem.n_features)
+    objectives = problem.objectives
     arms_within, objectives_within = onto_span(arms, objectives)
     fits = None
     if isinstance(problem, TableProblem):

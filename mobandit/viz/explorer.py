@@ -37,7 +37,10 @@ class Explorer:
         **sliders: Iterable[Any],
     ) -> None:
         self.draw, self.play = draw, play
-        self.sliders = {name: list(values) for name, values in sliders.items()}
+        self.sliders = {
+            name: list(each) if isinstance(each, Iterable) and not isinstance(each, str) else []
+            for name, each in sliders.items()
+        }
         if not self.sliders or not all(self.sliders.values()):
             raise ValueError("sliders must each have values, as in Explorer(draw, noise=[0.1, 1]).")
         if play is not None and play not in sliders:

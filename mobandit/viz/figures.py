@@ -39,21 +39,25 @@ class Figure:
                 self.axes.append(panel.add_subplot())
                 self.axes[-1].set_prop_cycle(color=style.PALETTE)
 
-    def savefig(self, path: str | os.PathLike[str]) -> None:
+    def savefig(self, path: str | os.PathLike[str], dpi: float = style.DPI) -> None:
         """Write the picture to a file, such as ``"regret.png"``. One panel may be SVG or PDF."""
-        if len(self.axes) > 1:
-            side_by_side(self.pictures()).save(path, dpi=(style.DPI, style.DPI))
-        else:
+        if len(self.axes) == 1:
             with mpl.rc_context(style.RC):
-                finished(self.axes[0]).savefig(path)
+                finished(self.axes[0]).savefig(path, dpi=dpi)
+        elif os.fspath(path).lower().endswith(".svg"):
+            raise ValueError("path ends in .svg, which can hold only one panel. Use .png.")
+        else:
+            side_by_side(self.pictures(dpi)).save(path, dpi=(dpi, dpi))
 
-    def pictures(self) -> list[Image.Image]:
+    def pictures(self, dpi: float = style.DPI) -> list[Image.Image]:
         """Return each panel as an image."""
         images = []
         with mpl.rc_context(style.RC):
             for ax in self.axes:
                 canvas: Any = FigureCanvasAgg(finished(ax))
+                canvas.figure.set_dpi(dpi)
                 pixels, size = canvas.print_to_buffer()
+                canvas.figure.set_dpi(style.DPI)
                 images.append(Image.frombuffer("RGBA", size, pixels).convert("RGB"))
         return images
 

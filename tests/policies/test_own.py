@@ -74,7 +74,12 @@ def test_each_fault_is_named(methods, message):
 
 @pytest.mark.parametrize(
     ("policy", "message"),
-    [(mb.MORRGreedy, r"Write MORRGreedy\(\)"), (Sound(None, None), "without calling it")],
+    [
+        (mb.MORRGreedy, r"Write MORRGreedy\(\)"),
+        (partial(mb.MORRGreedy, threshold=1), r"Write MORRGreedy\(\), with any options"),
+        (Sound(None, None), "without calling it"),
+        (partial(Sound, epsilon=1), r"Sound.__init__ takes \(setting, rng\).*'epsilon': 1"),
+    ],
 )
 def test_class_and_object_mix_ups_are_named(policy, message):
     with pytest.raises(TypeError, match=message):

@@ -64,6 +64,19 @@ def test_a_plot_shows_the_mean_regret_and_leaves_matplotlib_alone(tmp_path):
     assert dict(mpl.rcParams) == before
 
 
+@pytest.mark.parametrize("alts", [["One."], ["One.", "Two."]])
+def test_savefig_honours_dpi(alts, tmp_path):
+    figure, _ = viz.figure(*alts, height=2)
+    figure.savefig(tmp_path / "figure.png", dpi=300)
+    assert Image.open(tmp_path / "figure.png").height == 600
+    assert figure.pictures()[0].height == 2 * viz.style.DPI
+
+
+def test_several_panels_say_which_formats_they_lack(tmp_path):
+    with pytest.raises(ValueError, match="one panel"):
+        viz.figure("One.", "Two.")[0].savefig(tmp_path / "figure.svg")
+
+
 def draw(slope, name):
     fig, (left, right) = viz.figure(f'A line "{name}" of slope {slope}.', "Nothing.")
     left.plot([0, 1], [0, slope])
@@ -98,6 +111,8 @@ def test_a_live_explorer_draws_only_the_setting_it_moves_to(monkeypatch):
     ("options", "message"),
     [
         ({}, "must each have values"),
+        ({"slope": 2}, "must each have values"),
+        ({"name": "red"}, "must each have values"),
         ({"slope": [1], "play": "round"}, "play is 'round'"),
         ({"slope": [1], "start": {"slope": 2}}, "no value of that slider"),
     ],
