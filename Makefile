@@ -10,7 +10,7 @@ export OMP_NUM_THREADS := 1
 # Notebook kernels are started as plain `python`.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve book pdf tex-packages lab test lint unit slow chapters browser refresh bench lock clean
+.PHONY: serve book pdf tex-packages lab test lint unit slow chapters browser refresh coursework grade bench lock clean
 
 serve: book  ## build the site and serve it
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
@@ -54,7 +54,14 @@ chapters: $(ENV)  ## run the chapters and compare their outputs with the stored 
 refresh: $(ENV)  ## run the chapters and store their outputs
 	$(BIN)/python book/_tools/refresh.py $(CHAPTERS)
 
-bench: $(ENV)  ## time the package beside a plain loop
+coursework: $(ENV)  ## build the graders and refresh the student notebooks; MASTERS=dir
+	$(BIN)/python -m book._tools.coursework build
+
+# This must not depend on `coursework`, which would replace private graders with the public ones.
+grade: $(ENV)  ## SET=1 SUBMISSIONS=dir [OUT=dir]; runs the students' code
+	$(BIN)/python -m book._tools.coursework grade "$(SET)" "$(SUBMISSIONS)" $(if $(OUT),--out "$(OUT)")
+
+bench: $(ENV)  ## measure speed and regret; ONLY="policies peers" picks sections
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[bench]'
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ONLY)
 

@@ -14,13 +14,16 @@ BoolArray = NDArray[np.bool_]
 LARGEST = 1e50  # products and squares of such numbers still fit a float
 
 
-def array(name: str, value: ArrayLike, *axes: str) -> FloatArray:
-    """Return a read-only copy of ``value``: finite, not empty, and with the named axes."""
+def array(name: str, value: ArrayLike, *axes: str, copy: bool = True) -> FloatArray:
+    """Return a read-only copy of ``value``: finite, not empty, and with the named axes.
+
+    With ``copy=False`` it may be ``value`` itself, which suits large arrays that are used at once.
+    """
     try:
         found = np.asarray(value)
         if found.dtype.kind in "cmM":
             raise TypeError(f"found {found.dtype}")
-        result = found.astype(float, order="C")
+        result = found.astype(float, order="C", copy=copy)
     except (TypeError, ValueError) as error:
         raise TypeError(
             f"{name} must be an array of real numbers with shape ({', '.join(axes)}), "
@@ -37,7 +40,8 @@ def array(name: str, value: ArrayLike, *axes: str) -> FloatArray:
             f"{name}{list(index)} is {result[index]}. Every entry must be finite and at most "
             f"{LARGEST:g} in size: remove, fill or rescale it."
         )
-    result.setflags(write=False)
+    if copy:
+        result.setflags(write=False)
     return result
 
 

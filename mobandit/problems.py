@@ -103,7 +103,7 @@ class RandomContexts(Problem):
             )
         self.sampler = sampler
         self.objectives = checks.array("objectives", objectives, "objectives", "features")
-        trial = self._sample(np.random.default_rng(0), 3)
+        trial = self._sample(np.random.default_rng(0), 3).copy()
         if not np.array_equal(trial, self._sample(np.random.default_rng(0), 3)):
             raise ValueError(
                 "sampler gave different arms for the same seed, so runs could not be repeated. "
@@ -123,7 +123,8 @@ class RandomContexts(Problem):
         return arms, (self.objectives @ arms.mT).mT  # stored arm-last, which is faster to score
 
     def _sample(self, rng: "np.random.Generator", n: int) -> FloatArray:
-        arms = checks.array("sampler(rng, n)", self.sampler(rng, n), "n", "arms", "features")
+        drawn = self.sampler(rng, n)
+        arms = checks.array("sampler(rng, n)", drawn, "n", "arms", "features", copy=False)
         if len(arms) != n:
             raise ValueError(
                 f"sampler(rng, {n}) has shape {arms.shape}. It must return one set of arms for "

@@ -37,18 +37,21 @@ class Span:
         self.rank = np.zeros(n_runs, dtype=int)
         self.full = False
 
-    def outside(self, vectors: FloatArray) -> FloatArray:
-        """Return the part of each vector, (runs, n, d), outside the span; exactly 0 if inside."""
+    def outside(self, vectors: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Return the parts of ``vectors``, (runs, n, d), outside the span, and their reach.
+
+        The reach is the part's squared length, and is exactly 0 for a vector in the span.
+        """
         part = vectors @ self.complement @ self.complement  # the second pass removes rounding
-        sticks_out = np.vecdot(part, part) > TOLERANCE**2 * np.vecdot(vectors, vectors)
-        return part * sticks_out[..., None]
+        reach = np.vecdot(part, part)
+        return part, reach * (reach > TOLERANCE**2 * np.vecdot(vectors, vectors))
 
     def add(self, x: FloatArray) -> tuple[BoolArray, FloatArray]:
         """Add ``x``, (runs, d). Return which spans grew, and u/‖u‖² for their new parts u."""
-        part = self.outside(x[:, None])[:, 0]
-        grew = np.vecdot(part, part) > 0
-        part = part[grew]
-        dual = part / np.vecdot(part, part)[:, None]
+        part, reach = self.outside(x[:, None])
+        grew = reach[:, 0] > 0
+        part = part[grew, 0]
+        dual = part / reach[grew]
         if len(part):
             self.complement[grew] -= outer(dual, part)
             self.rank += grew

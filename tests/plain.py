@@ -4,6 +4,8 @@ These share no logic with the package. The tests hold each batched policy to the
 and the benchmark times them.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy.optimize import brentq
 
@@ -16,6 +18,11 @@ def front(scores):
     return ~(at_least & ~at_least.T).any(axis=0)
 
 
+@cache
+def gap_table(problem):
+    return (problem.means[None] - problem.means[:, None]).min(axis=2).max(axis=1)
+
+
 def run(problem, make, horizon, seed=0, position=0, block=1):
     """Return the actions and the cumulative Pareto regret of one run."""
     contexts, noise = stream(seed, position, CONTEXTS), stream(seed, position, NOISE)
@@ -24,7 +31,7 @@ def run(problem, make, horizon, seed=0, position=0, block=1):
     fixed = isinstance(problem, mb.FixedArms)
     if fixed:
         arms, means = problem.arms, problem.means
-        gap_of = (means[None] - means[:, None]).min(axis=2).max(axis=1)
+        gap_of = gap_table(problem)
     actions, gaps = [], []
     for t in range(horizon):
         if isinstance(problem, mb.FiniteContexts):

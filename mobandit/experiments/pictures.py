@@ -14,7 +14,7 @@ ABLATED = {
     "min_eigenvalue": (r"$\lambda_\min(V_T)$", "The least eigenvalue of the Gram matrix"),
     "regret": ("Pareto regret", "Pareto regret"),
     "loss": ("loss, summed over turns", "The loss summed over turns"),
-    "locked": ("share of objectives locked", "The share of objectives that lock"),
+    "locked": ("objectives locked", "The share of objectives that lock"),
 }
 
 
@@ -111,6 +111,8 @@ def ablation(rows: DataFrame) -> viz.Figure:
             )
         ax.set(xlabel="angle (degrees)", ylabel=label, xticks=range(0, 91, 30))
         ax.set_yscale("log" if measure in ("regret", "loss") else "linear")
+        if measure == "locked":
+            ax.yaxis.set_major_formatter("{x:.0%}")
         legend(ax)
     return fig
 

@@ -87,7 +87,9 @@ class SpanningStart(Start):
         self.cycle = Span(len(self.rounds), self.d)
 
     def waiting(self, arms: FloatArray) -> BoolArray:
-        waiting = np.asarray(self.seen.outside(arms).any(axis=(1, 2)))
+        waiting = self.seen.outside(arms[:, -1:])[1][:, 0] > 0  # one arm usually settles it
+        if not waiting.all():
+            waiting = self.seen.outside(arms)[1].max(axis=1) > 0
         if self.threshold:
             # Only an offer that leaves out a direction can be satisfied before all of ℝ^d is.
             unsure = ~waiting & ~self.finished
@@ -95,11 +97,11 @@ class SpanningStart(Start):
         return waiting
 
     def choose(self, arms: FloatArray, targets: IntArray | int, waiting: BoolArray) -> IntArray:
-        outside = self.cycle.outside(arms)
-        exhausted = waiting & ~outside.any(axis=(1, 2))
+        _, reach = self.cycle.outside(arms)
+        exhausted = waiting & (reach.max(axis=1) == 0)
         self.cycle.clear(exhausted)
-        outside[exhausted] = arms[exhausted]
-        actions = first_best(np.vecdot(outside, outside))
+        reach[exhausted] = np.vecdot(arms[exhausted], arms[exhausted])
+        actions = first_best(reach)
         self.cycle.add(pulled(arms, actions) * waiting[:, None])
         return actions
 

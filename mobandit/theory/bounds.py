@@ -10,7 +10,7 @@ from mobandit import checks
 from mobandit.checks import FloatArray
 from mobandit.problems import FixedArms, RandomContexts
 from mobandit.theory import conditions
-from mobandit.theory.contexts import sample_arms
+from mobandit.theory.contexts import many_arms
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,9 @@ def guarantee(
     >>> round(proved.growth, 3), round(proved.threshold, 1)
     (0.125, 21.8)
     """
-    arms, horizon = sample_arms(problem, 1000), checks.count("horizon", horizon)
+    arms, horizon = many_arms(problem), checks.count("horizon", horizon)
     lengths = np.linalg.norm(problem.objectives, axis=1)
-    longest = np.linalg.norm(arms, axis=2).max()
+    longest = np.linalg.norm(arms, axis=1).max()
     if not np.allclose(lengths, 1) or longest > 1 + 1e-9:
         raise ValueError(
             f"problem has objectives of length {lengths.round(3).tolist()} and arms up to "

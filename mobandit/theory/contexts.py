@@ -1,5 +1,7 @@
 """Regularity and diversity of arms that change from round to round."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -31,13 +33,13 @@ def regularity_chance(
     from scipy.special import betainc
 
     gamma = checks.number("gamma", gamma)
-    arms = sample_arms(problem, rounds, seed)
-    directions = as_directions(problem.objectives if directions is None else directions, arms)
+    directions = as_directions(problem, directions)
     if isinstance(problem, RandomContexts) and isinstance(ball := problem.sampler, UniformBall):
         height = max(0.0, 1 - (gamma / ball.radius) ** 2)
         cap = betainc((ball.n_features + 1) / 2, 0.5, height) / 2  # its share of the ball's volume
         return float(-np.expm1(ball.n_arms * np.log1p(-cap)))
-    return min(float(((arms @ u).max(axis=1) >= gamma - 1e-12).mean()) for u in directions)
+    best = [scores.max(axis=2) for _, scores in scored(problem, directions, rounds, seed)]
+    return float((np.concatenate(best) >= gamma - 1e-12).mean(axis=0).min())
 
 
 def context_diversity(
@@ -57,33 +59,54 @@ def context_diversity(
     >>> context_diversity(mb.FixedArms([[1, 0], [0, 1]], [[1, 0]]))
     0.0
     """
-    arms = sample_arms(problem, rounds, seed)
     if directions is None:
-        special = np.vstack([np.eye(problem.n_features), problem.objectives])
+        objectives = as_directions(problem, None)
+        special = np.vstack([np.eye(problem.n_features), objectives])
         drawn = np.random.default_rng(seed).standard_normal((200, problem.n_features))
         directions = np.vstack([special, -special, drawn])
-    least = np.inf
-    for u in as_directions(directions, arms):
-        greedy = arms[np.arange(len(arms)), (arms @ u).argmax(axis=1)]
-        eigenvalues = np.linalg.eigvalsh(greedy.T @ greedy / len(greedy))
-        least = min(least, eigenvalues[0] if eigenvalues[0] > 1e-12 * eigenvalues[-1] else 0.0)
-    return float(least)
+    moments, n = 0.0, 0
+    for arms, scores in scored(problem, as_directions(problem, directions), rounds, seed):
+        greedy = arms[np.arange(len(arms)), scores.argmax(axis=2).T]  # (directions, rounds, d)
+        moments, n = moments + greedy.mT @ greedy, n + len(arms)
+    eigenvalues = np.linalg.eigvalsh(np.divide(moments, n))
+    least, greatest = eigenvalues[:, 0], eigenvalues[:, -1]
+    return float(np.where(least > 1e-12 * greatest, least, 0.0).min())
 
 
-def sample_arms(problem: FixedArms | RandomContexts, rounds: int, seed: int = 0) -> FloatArray:
-    """Return the arms of some rounds, (n, K, d). Fixed arms need only one."""
-    rounds, seed = checks.count("rounds", rounds), checks.count("seed", seed, least=0)
+def scored(
+    problem: FixedArms | RandomContexts, directions: FloatArray, rounds: int, seed: int
+) -> Iterator[tuple[FloatArray, FloatArray]]:
+    """Yield sampled arms, (n, K, d), and their scores, (n, directions, K), a few MB at a time."""
+    left, seed = checks.count("rounds", rounds), checks.count("seed", seed, least=0)
+    left, rng = 1 if isinstance(problem, FixedArms) else left, np.random.default_rng(seed)
+    while left:
+        drawn, _ = problem.offer(rng, min(left, 1 + 2**24 // (problem.n_arms * problem.n_features)))
+        left -= len(drawn)
+        step = 1 + 2**20 // (len(directions) * max(problem.n_arms, problem.n_features))
+        for arms in np.split(drawn, range(step, len(drawn), step)):
+            yield arms, directions @ arms.mT
+
+
+def many_arms(problem: FixedArms | RandomContexts) -> FloatArray:
+    """Return the fixed arms, or a sample of about 100,000 random ones, as rows."""
+    require_objectives(problem)
+    n = 1 if isinstance(problem, FixedArms) else 1 + 100_000 // problem.n_arms
+    return problem.offer(np.random.default_rng(0), n)[0].reshape(-1, problem.n_features)
+
+
+def as_directions(problem: FixedArms | RandomContexts, directions: ArrayLike | None) -> FloatArray:
+    """Return ``directions``, or else the objectives, as unit rows."""
+    require_objectives(problem)
+    directions = problem.objectives if directions is None else directions
+    directions = checks.array("directions", directions, "directions", "features")
+    checks.width("directions", directions, problem.n_features, "each arm")
+    return unit_rows(directions)
+
+
+def require_objectives(problem: object) -> None:
+    """Refuse anything but one problem with a parameter for each objective."""
     if not isinstance(problem, FixedArms | RandomContexts):
         raise TypeError(
             f"problem is a {type(problem).__name__}. Pass one problem, made by FixedArms, "
             "RandomContexts, paper_instance or from_table."
         )
-    n = 1 if isinstance(problem, FixedArms) else rounds
-    return problem.offer(np.random.default_rng(seed), n)[0]
-
-
-def as_directions(directions: ArrayLike, arms: FloatArray) -> FloatArray:
-    """Return ``directions`` as unit rows in the space of ``arms``."""
-    directions = checks.array("directions", directions, "directions", "features")
-    checks.width("directions", directions, arms.shape[-1], "each arm")
-    return unit_rows(directions)

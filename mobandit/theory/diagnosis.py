@@ -8,10 +8,8 @@ import numpy as np
 from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
 from mobandit.tables import TableProblem
 from mobandit.theory.conditions import diversity, onto_span, regularity
-from mobandit.theory.contexts import sample_arms
+from mobandit.theory.contexts import many_arms
 from mobandit.theory.finite import ContextDiagnosis, diagnose_contexts
-
-SAMPLED_ARMS = 100_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,8 +114,7 @@ def diagnose(problem: FixedArms | RandomContexts | FiniteContexts) -> Diagnosis 
     """
     if isinstance(problem, FiniteContexts):
         return diagnose_contexts(problem)
-    rounds = 1 + SAMPLED_ARMS // getattr(problem, "n_arms", 1)
-    arms = sample_arms(problem, rounds).reshape(-1, problem.n_features)
+    arms = many_arms(problem)
     objectives = problem.objectives
     arms_within, objectives_within = onto_span(arms, objectives)
     fits = None

@@ -42,7 +42,7 @@ class ContextDiagnosis:
             f"{k} arms, {d} features, {n} contexts. The least gap is {self.gap:.3g}.",
             f"Contexts in which each arm is best: {self.wins.tolist()}.",
             f"For {(self.ranks == d).sum()} of the {k} arms those contexts span the space.",
-            f"The contexts are diverse, with index {self.diversity:.3g}: regret is bounded."
+            f"The contexts are diverse, with λ_Φ = {self.diversity:.3g}: regret is bounded."
             if self.diverse
             else "Constant regret is not guaranteed: it needs a gap, and a span for every arm.",
         ]

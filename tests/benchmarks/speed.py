@@ -15,7 +15,7 @@ import mobandit as mb
 from benchmarks.measure import figure, peak_megabytes, seconds
 
 # (d, K, M), with the instances, repeats and rounds that each is timed on.
-JOBS = {(5, 50, 5): (10, 10, 1000), (10, 100, 10): (10, 10, 1000), (50, 1000, 20): (2, 5, 100)}
+JOBS = {(5, 50, 5): (10, 10, 1000), (10, 100, 10): (10, 10, 1000), (50, 1000, 20): (2, 3, 200)}
 
 
 def pairs(m):
@@ -41,12 +41,13 @@ def finite(d, k, seed=0):
 
 
 def against_loop(problems, policy, loop, repeats, horizon):
+    n_loops = 1 + len(problems) // 5
     ours, theirs = seconds(
         lambda: mb.simulate(problems, policy, horizon, repeats).pareto_regret,
-        lambda: [plain.run(problem, loop, horizon) for problem in problems[:2]],
+        lambda: [plain.run(problem, loop, horizon) for problem in problems[:n_loops]],
         tries=2,
     )
-    ours, theirs = ours / (len(problems) * repeats), theirs / 2
+    ours, theirs = ours / (len(problems) * repeats), theirs / n_loops
     return f"{figure(1e6 * ours / horizon)} µs, {theirs / ours:.1f}×"
 
 
@@ -57,6 +58,10 @@ def policies():
             row = {"policy": policy.name, "arms": contexts}
             for size, (n, *job) in JOBS.items():
                 problems = [mb.paper_instance(*size, seed=s, contexts=contexts) for s in range(n)]
+                if (
+                    contexts == "fixed" and size[1] > job[1]
+                ):  # let them finish their tour of the arms
+                    job[1] += size[1] * {"Pareto UCB": 1, "Scalarised UCB": 3}.get(policy.name, 0)
                 row[str(size)] = against_loop(problems, *pairs(size[2])[index], *job)
             yield row
     for policy, loop in PER_ARM:

@@ -97,14 +97,14 @@ def test_a_chapter_offers_its_own_notebook(name):
 @pytest.mark.parametrize("from_disk", [False, True])
 @pytest.mark.parametrize("width", [375, 1440])
 def test_the_menu_and_the_search_work(visit, site, width, from_disk):
-    page = visit("index.html", width, base=f"{SITE.as_uri()}/" if from_disk else site)
+    base = f"{SITE.as_uri()}/" if from_disk else site
+    page = visit(PAGES[1], width, base=base)
+    page.goto(f"{base}index.html")
     page.wait_for_url("**/book/index.html")
     if width < 960:
         page.locator("button.primary-toggle:visible").click()
     page.locator("nav.bd-links a:visible", has_text="Why greedy fails").click()
     page.wait_for_selector("mjx-container")
-    if width < 960:
-        page.locator("button.primary-toggle:visible").click()
     page.locator("button.search-button__button:visible").first.click()
     page.locator("input[type=search]:visible").fill("tomato")
     page.keyboard.press("Enter")

@@ -1,6 +1,7 @@
 """The sliders, on the static site and in a live JupyterLab."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -12,6 +13,8 @@ import urllib.request
 import pytest
 from built import CHAPTERS, PAGES, ROOT, SITE
 from playwright.sync_api import expect
+
+RAW_DIRECTIVE = re.compile(r"\{(prf:\w+|exercise|solution)\}")
 
 
 def pictures(widget):
@@ -86,7 +89,7 @@ def lab(tmp_path):
 
 
 def test_a_chapter_runs_in_jupyterlab_and_its_slider_redraws(browser, lab):
-    page = browser.new_page(viewport={"width": 1440, "height": 16_000})  # Lab draws what is in view
+    page = browser.new_page(viewport={"width": 1440, "height": 24_000})  # Lab draws what is in view
     page.set_default_timeout(180_000)
     page.goto(lab)
     page.wait_for_function(
@@ -99,8 +102,10 @@ def test_a_chapter_runs_in_jupyterlab_and_its_slider_redraws(browser, lab):
     expect(picture).not_to_have_attribute("src", before, timeout=60_000)
     expect(page.locator(".widget-readout")).to_have_text("75")
 
-    text = page.locator(".jp-Notebook").inner_text()
-    assert "Traceback" not in text and "{prf:" not in text and "{exercise}" not in text
+    notebook = page.locator(".jp-Notebook")
+    expect(notebook).not_to_contain_text(RAW_DIRECTIVE, use_inner_text=True, timeout=60_000)
+    text = notebook.inner_text()
+    assert "Traceback" not in text
     assert "Objective diversity" in text and "Diversity by hand" in text
     assert "The diagonals are" not in text, "a solution is showing"
     page.close()

@@ -119,6 +119,8 @@ def test_diagnosis_of_finite_contexts():
     assert (sparse.diverse, sparse.ranks.tolist(), sparse.diversity) == (False, [1, 1], 0)
     assert diverse.diverse and diverse.wins.tolist() == [2, 2]
     assert (diverse.diversity, diverse.gap) == pytest.approx((1 - 0.8, 1))
+    uneven = mb.FiniteContexts([[1, 0], [0, -0.5], [-1, 0], [0, 1]], np.eye(2))
+    assert mb.diagnose(uneven).diversity == pytest.approx(0.25)  # arm 1's; arm 2 has 1
     tied = mb.diagnose(mb.FiniteContexts([*DIVERSE.contexts[:, 0], [1, 1]], np.eye(2)))
     assert tied.gap == 0 and "not guaranteed" in repr(tied)
 

@@ -34,6 +34,15 @@ def test_the_constants_on_a_circle_of_arms(
     assert (result.min_eigenvalue[:, start - 1 : -1] >= floor).all()
 
 
+def test_the_settling_round_by_hand():
+    proved = mb.Guarantee(
+        100, 2, 3, diversity=0.25, regularity=1, best_radius=0, alpha=0.125, rho=1
+    )
+    assert proved.growth == 1 / 16
+    assert proved.settled(epsilon=3, start_rounds=10) == 10 + 3 + 7  # ⌊4·16/9⌋ = 7
+    assert proved.fairness_bound(3, 10) == pytest.approx(0.99 * 26 / 100)
+
+
 def test_the_random_bound_by_hand():
     problem = mb.RandomContexts(mb.UniformBall(3, 2), np.eye(2))
     proved = mb.guarantee(problem, 5000, gamma=0.99)

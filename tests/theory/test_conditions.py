@@ -72,6 +72,18 @@ def test_context_diversity_has_the_reference_values(sampler, kappa):
     assert mb.context_diversity(problem) == pytest.approx(kappa, abs=0.015)
 
 
+def test_a_sample_too_large_for_one_draw_is_taken_in_pieces():
+    sizes = []
+
+    def sampler(rng, n):
+        sizes.append(n)
+        return np.broadcast_to(rng.choice([-0.5, 1], (n, 1, 1)), (n, 4096, 1))
+
+    problem = mb.RandomContexts(sampler, [[1]])
+    assert mb.context_diversity(problem, [[1]]) == pytest.approx((0.25 + 1) / 2, abs=0.015)
+    assert sum(sizes[2:]) == 10_000 and max(sizes) < 5000
+
+
 def test_one_fixed_arm_that_always_wins_destroys_context_diversity():
     def sampler(rng, n):
         arms = mb.UniformBall(2, 2)(rng, n)

@@ -37,6 +37,7 @@ def test_arms_in_a_subspace_are_judged_within_it():
     report = mb.diagnose(mb.FixedArms(np.eye(2, 3), [[1, 0, 1], [0, 1, 1]]))
     assert (report.rank, report.diversity, report.regularity) == pytest.approx((2, 0, 0.5**0.5))
     assert (report.span_diversity, report.span_regularity) == pytest.approx((0.5, 1))
+    assert report.paper_threshold == pytest.approx(1 - 0.5**2 / 8)
     assert report.meets_paper_condition and "span only 2" in repr(report)
 
 
@@ -47,4 +48,5 @@ def test_an_objective_that_no_arm_touches_gives_no_nan():
 
 def test_random_contexts_are_judged_from_a_sample():
     report = mb.diagnose(mb.RandomContexts(mb.UniformBall(3, 2, radius=0.5), np.eye(2)))
+    assert report.paper_threshold == pytest.approx(1 - 0.5**2 / 8)
     assert report.regularity == pytest.approx(0.5, abs=0.002) and not report.meets_book_condition

@@ -25,7 +25,7 @@ def lecture(page: str, chapter: str) -> str:
     return (
         f'<!DOCTYPE html><html lang="en" class="lecture" data-theme="light">{soup.head}'
         f'<body><main class="bd-content"><article class="bd-article">{"".join(slides)}'
-        "</article></main></body></html>"
+        '</article></main><script src="../../_static/lecture.js"></script></body></html>'
     )
 
 
