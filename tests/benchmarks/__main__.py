@@ -17,6 +17,7 @@ SECTIONS = {
     "quality": quality.against_greedy,
     "lock-in": quality.lock_in,
     "chapters": book.chapters,
+    "site": book.site,
 }
 
 chosen = sys.argv[1:] or list(SECTIONS)

@@ -1,13 +1,17 @@
 """Each chapter as a reader runs it: time, memory and the slowest move of a slider."""
 
 import json
+import shutil
+import statistics
 import tempfile
 import time
 from pathlib import Path
 from subprocess import DEVNULL
 
 import nbformat
+from built import CHAPTERS, SITE
 from nbclient import NotebookClient
+from playwright.sync_api import sync_playwright
 
 # Runs after the chapter. Caches are emptied, so that every move pays for its own simulation.
 PROBE = """
@@ -24,6 +28,44 @@ for explorer in [o for o in gc.get_objects() if isinstance(o, viz.Explorer)]:
         slowest = max(slowest, time.perf_counter() - began)
 print(json.dumps([peak, slowest]))
 """
+
+
+# From the slider's input to its pictures being decoded, in milliseconds, for every step.
+MOVES = """async () => {
+  const times = [];
+  for (const slider of document.querySelectorAll(".mb-explorer input")) {
+    for (let value = 0; value <= slider.max; value++) {
+      const began = performance.now();
+      slider.value = value;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      const images = slider.closest(".mb-explorer").querySelectorAll("img");
+      await Promise.all([...images].map((image) => image.decode()));
+      times.push(performance.now() - began);
+    }
+  }
+  return times;
+}"""
+
+
+def site():
+    """Needs `make book`, and Chromium."""
+    if not (SITE.exists() and shutil.which("chromium")):
+        yield {"not measured": "this section needs the built site, and chromium on PATH"}
+        return
+    times = []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for name in CHAPTERS:
+            page.goto((SITE / name).as_uri())
+            page.evaluate("MathJax.startup.promise")
+            page.locator(".mb-explorer").first.screenshot()  # waits until the page has settled
+            times += page.evaluate(MOVES)
+    yield {
+        "slider moves": len(times),
+        "median": f"{statistics.median(times):.0f} ms",
+        "slowest": f"{max(times):.0f} ms",
+        "heaviest page": f"{max((SITE / name).stat().st_size for name in CHAPTERS) / 1e6:.1f} MB",
+    }
 
 
 def chapters():

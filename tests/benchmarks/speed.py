@@ -136,17 +136,21 @@ def functions():
         yield row
 
 
+def broadcast_front(means):
+    rows, rivals = means[:, None], means[None]
+    return ~((rivals >= rows).all(axis=2) & (rivals > rows).any(axis=2)).any(axis=1)
+
+
 def scaling():
     """Ratios with a target of their own, and how time and memory grow."""
     means = np.random.default_rng(0).normal(size=(100, 10))
-    ours, theirs = (
+    ours, usual, thrifty = (
         min(timeit.repeat(partial(front, means), number=100))
-        for front in (mb.pareto_front, plain.front)
+        for front in (mb.pareto_front, broadcast_front, plain.front)
     )
-    yield {
-        "what": "pareto_front, 100 × 10, beside broadcasting",
-        "result": f"{theirs / ours:.1f}× faster",
-    }
+    for name, theirs in [("with ≥ and >", usual), ("with ≥ alone", thrifty)]:
+        what = f"pareto_front, 100 × 10, beside broadcasting {name}"
+        yield {"what": what, "result": f"{theirs / ours:.1f}× faster"}
     ours, theirs = seconds(
         *(
             partial(subprocess.run, [sys.executable, "-c", f"import {n}"])
