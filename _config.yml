@@ -35,8 +35,8 @@ sphinx:
     autodoc_typehints: none
     bibtex_default_style: plain
     bibtex_reference_style: author_year
+    napoleon_attr_annotations: false
     napoleon_use_ivar: true
-    nitpick_ignore_regex: [["py:class", "numpy\\..*"]]
     exercise_style: solution_follow_exercise
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code
