@@ -14,10 +14,12 @@ from nbclient import NotebookClient
 from playwright.sync_api import sync_playwright
 
 # Runs after the chapter. Caches are emptied, so that every move pays for its own simulation.
+# The peak comes from Linux's VmHWM, because ru_maxrss would start from this process's own peak.
 PROBE = """
-import functools, gc, itertools, json, resource, time
+import functools, gc, itertools, json, time
 from mobandit.viz.figures import png
-peak, slowest = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, 0
+peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024
+slowest = 0
 for explorer in [o for o in gc.get_objects() if isinstance(o, viz.Explorer)]:
     positions = list(itertools.product(*(range(len(v)) for v in explorer.sliders.values())))
     for position in positions[:: max(1, len(positions) // 4)] + positions[-1:]:
