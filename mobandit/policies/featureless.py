@@ -135,8 +135,9 @@ class ScalarizedLearner(Averages):
         else:
             tallies = self.draws.index(np.ones(self.n_tallies))
             values = self.scalarize(self.means[self.runs, tallies], self.weights[tallies])
-            raised = self.policy.scale * bonus(self.counts[self.runs, tallies])
-            actions = first_best(values + raised)
+            if self.policy.scale:
+                values += self.policy.scale * bonus(self.counts[self.runs, tallies])
+            actions = first_best(values)
         self.round += 1
         self.awaited[self.runs, tallies, actions] += 1
         return actions
