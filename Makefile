@@ -3,14 +3,15 @@ PORT ?= 8000
 BIN := .venv/bin
 ENV := .venv/.installed
 TEX := texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf latexmk xindy tex-gyre
-CHAPTERS ?= $(wildcard book/chapters/*.ipynb)
+CHAPTERS ?= $(wildcard book/chapters/*.md)
+NOTEBOOKS = $(patsubst %.md,book/notebooks/%.ipynb,$(notdir $(CHAPTERS)))
 
 # Our matrices are small, so more threads only fight over the cores.
 export OMP_NUM_THREADS := 1
 # Notebook kernels are started as plain `python`.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve book pdf tex-packages lab test lint unit slow chapters browser refresh coursework grade bench lock clean
+.PHONY: serve book pdf tex-packages lab test lint unit slow chapters browser notebooks coursework grade bench lock clean
 
 serve: book  ## build the site and serve it
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
@@ -30,13 +31,16 @@ tex-packages:
 	@echo $(TEX)
 
 lab: $(ENV)  ## open the chapters in JupyterLab
-	$(BIN)/jupyter lab book/chapters
+	$(BIN)/jupyter lab book/notebooks
 
 test: lint unit slow chapters browser  ## check everything
 
 lint: $(ENV)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@# The notebooks leave out the checks and the solutions, so the sources are linted too.
+	for chapter in $(CHAPTERS); do $(BIN)/jupytext --quiet --to ipynb --output - $$chapter \
+		| $(BIN)/ruff check --quiet --stdin-filename $$chapter.ipynb || exit 1; done
 	$(BIN)/mypy
 
 unit: $(ENV)
@@ -49,10 +53,10 @@ browser: book  ## check the built site and a live JupyterLab in Chromium, and th
 	$(BIN)/pytest -q -rs -n auto tests/browser
 
 chapters: $(ENV)  ## run the chapters and compare their outputs with the stored ones
-	$(BIN)/pytest -q -n auto --dist loadscope --nbval --nbval-current-env $(CHAPTERS)
+	$(BIN)/pytest -q -n auto --dist loadscope --nbval --nbval-current-env $(NOTEBOOKS)
 
-refresh: $(ENV)  ## run the chapters and store their outputs
-	$(BIN)/python book/_tools/refresh.py $(CHAPTERS)
+notebooks: $(ENV)  ## make the reader's edition from the chapters; CHAPTERS=book/chapters/NN-topic.md
+	$(BIN)/python -m book._tools.notebooks $(CHAPTERS)
 
 coursework: $(ENV)  ## build the graders and refresh the student notebooks; MASTERS=dir
 	$(BIN)/python -m book._tools.coursework build

@@ -61,6 +61,28 @@ class Result(Reportable):
         return self._gather("losses")
 
     @property
+    def turn_losses(self) -> FloatArray:
+        """The loss on the objective whose turn it was, (runs, T).
+
+        If the policy takes no turns, the objectives are given one each, in order.
+        """
+        return np.take_along_axis(self.losses, self._gather("turns")[..., None], 2)[..., 0]
+
+    def locked(self, epsilon: float = 0.05) -> BoolArray:
+        """Return which objectives lose ε or more in most of their late turns, (runs, M)."""
+        half = self.horizon // 2
+        turns, poor = self._gather("turns")[:, half:], self.turn_losses[:, half:] >= epsilon
+        own = (turns == m for m in range(self.problems[0].n_objectives))
+        return np.stack([(mine & poor).sum(1) > mine.sum(1) / 2 for mine in own], axis=1)
+
+    @property
+    def pulls(self) -> IntArray:
+        """How often each run pulled each arm, (runs, K)."""
+        return np.array(
+            [np.bincount(run, minlength=self.problems[0].n_arms) for run in self.actions]
+        )
+
+    @property
     def mean_rewards(self) -> FloatArray:
         """Each run's true mean reward per round, (runs, M), in a table's own units, if any."""
         pairs = zip(self.problems, self._by_problem("means"), strict=True)

@@ -31,11 +31,12 @@ def layout(problem: Problem, record: Sequence[str]) -> dict[str, tuple[tuple[int
     d, m = problem.n_features, problem.n_objectives
     shapes = {"gram": (d, d), "estimates": (m, d), "features": (d,), "rewards": (m,)}
     shapes |= {"means": (m,), "losses": (m,)}
+    whole = {"actions": np.int32, "targets": np.int32, "turns": np.int16}
     # With fixed arms the scores follow from the actions, and are looked up when wanted.
     scores = [] if isinstance(problem, FixedArms) else ["gaps", "means", "losses"]
     return {
-        name: (shapes.get(name, ()), np.int32 if name in ("actions", "targets") else np.float64)
-        for name in ["actions", *scores, *record]
+        name: (shapes.get(name, ()), whole.get(name, np.float64))
+        for name in ["actions", "turns", *scores, *record]
     }
 
 
@@ -87,6 +88,7 @@ class Player:
         self.learner.update(arms, actions, rewards)
 
         self.log["actions"][:, t] = actions
+        self.log["turns"][:, t] = getattr(self.learner, "targets", t % means.shape[2])
         if "gaps" in self.log:
             self.log["gaps"][:, t] = gap(earned, means)
             self.log["means"][:, t] = earned

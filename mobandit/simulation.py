@@ -13,6 +13,7 @@ from mobandit.comparison import Comparison
 from mobandit.policies.base import Policy
 from mobandit.policies.own import PolicyClass, as_policy
 from mobandit.problems import FixedArms, Problem
+from mobandit.progress import progress_bar
 from mobandit.results import Result
 from mobandit.rounds import RECORDABLE, Batch, Log, block_length, layout, play
 
@@ -181,11 +182,9 @@ def run(
     executor: "Executor | None",
 ) -> Iterator[tuple[Batch, list[Log]]]:
     """Yield each batch with its logs. A job that lasts shows a progress bar."""
-    from tqdm import tqdm
-
     job = (policies, horizon, seed, record)
     total = horizon * sum(len(batch.runs) for batch in batches)
-    with tqdm(total=total, unit=" rounds", unit_scale=True, delay=3, leave=False) as bar:
+    with progress_bar(total) as bar:
         if executor is None:
             for batch in batches:
                 yield batch, play(batch, *job, bar.update)

@@ -1,6 +1,6 @@
 """Figures and widgets, in the book's one style. Nothing here does mathematics."""
 
-from mobandit.viz.drawing import arrow, band, curves, ellipse, plain_text, plane, points
+from mobandit.viz.drawing import arrow, band, curves, ellipse, plain_text, plane, points, show_all
 from mobandit.viz.explorer import Explorer
 from mobandit.viz.figures import Figure, figure
 from mobandit.viz.style import ACCENT, FAINT, GREY, INK, OBJECTIVES, PALETTE, line_style
@@ -23,4 +23,5 @@ __all__ = [
     "plain_text",
     "plane",
     "points",
+    "show_all",
 ]

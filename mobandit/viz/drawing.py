@@ -54,7 +54,21 @@ def plane(
     ax.axhline(0, color=FAINT, lw=0.8, zorder=0)
     ax.axvline(0, color=FAINT, lw=0.8, zorder=0)
     if circle:
-        ax.add_patch(Circle((0, 0), 1, fill=False, color=FAINT, lw=0.8, zorder=0))
+        ax.add_artist(Circle((0, 0), 1, fill=False, color=FAINT, lw=0.8, zorder=0))
+
+
+def show_all(ax: Axes) -> None:
+    """Widen the limits that were set, but only where they cut off something drawn so far."""
+    for axis, drawn in [(ax.xaxis, ax.dataLim.intervalx), (ax.yaxis, ax.dataLim.intervaly)]:
+        if np.isfinite(drawn).all():
+            scale = axis.get_transform()  # so that the margin looks the same on a log axis
+            low, high = scale.transform(np.sort(axis.get_view_interval()))
+            least, most = scale.transform(np.clip(drawn, *axis.limit_range_for_scale(*drawn)))
+            margin = 0.15 * (max(high, most) - min(low, least))
+            slack = margin / 10  # a band may dip just below an axis that starts at 0
+            low = least - margin if least < low - slack else low
+            high = most + margin if most > high else high
+            axis.set_view_interval(*scale.inverted().transform(np.array([low, high])))
 
 
 def points(
@@ -85,6 +99,7 @@ def arrow(
     x, y = np.asarray(tip, dtype=float)
     shaft = {"arrowstyle": "-|>", "color": color, "lw": 1.6, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", (x, y), xytext=tail, arrowprops=shaft, annotation_clip=False, zorder=4)
+    ax.update_datalim([tail, (x, y)])
     if name:
         middle = (0.6 * x + 0.4 * tail[0], 0.6 * y + 0.4 * tail[1])
         placing: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}

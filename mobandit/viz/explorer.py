@@ -1,6 +1,5 @@
 """Sliders over a drawing function: one cell serves JupyterLab, the static site and the PDF."""
 
-import base64
 import html
 import itertools
 import json
@@ -63,7 +62,11 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         opening = self.frame(self.opening)
-        data, metadata = opening._repr_mimebundle_()
+        pictures = opening.pictures()
+        # The still, for the PDF and for a notebook that has not been run, has no sliders to read.
+        pairs = zip(self.sliders.items(), self.opening, strict=True)
+        setting = [f"{name.replace('_', ' ')} = {shown(values[i])}" for (name, values), i in pairs]
+        data, metadata = opening.outputs(pictures, caption=", ".join(setting))
         if is_static():
             data["text/html"] = self._page(opening)
             return data, metadata
@@ -71,7 +74,7 @@ class Explorer:
         ends = [(0,) * len(self.sliders), tuple(len(v) - 1 for v in self.sliders.values())]
         others = [repr(self.frame(end)) for end in dict.fromkeys(ends) if end != self.opening]
         data["text/plain"] = "\n".join([data["text/plain"], *others])
-        widget = self._widget(base64.b64decode(data["image/png"]), metadata["image/png"]["width"])
+        widget = self._widget(png(pictures), metadata["image/png"]["width"])
         return {**widget._repr_mimebundle_(), **data}, metadata
 
     def _widget(self, picture: bytes, width: int) -> Any:

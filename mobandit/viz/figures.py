@@ -12,7 +12,8 @@ import matplotlib as mpl
 import matplotlib.figure
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from mobandit.viz import style
 from mobandit.viz.digest import digest
@@ -71,9 +72,14 @@ class Figure:
         return "\n".join("Figure: " + "\n  ".join(lines) for lines in parts)
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        return self.outputs(self.pictures())
+
+    def outputs(
+        self, pictures: Sequence[Image.Image], caption: str = ""
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return what a notebook stores for the figure's ``pictures``, and its metadata."""
         data = {"text/plain": repr(self)}
-        pictures = self.pictures()
-        data["image/png"] = base64.b64encode(png(pictures)).decode()
+        data["image/png"] = base64.b64encode(png(pictures, caption)).decode()
         if is_static():
             data["text/html"] = self.to_html([webp_uri(picture) for picture in pictures])
         return data, {"image/png": {"width": self.screen_width * min(len(pictures), 2)}}
@@ -130,16 +136,25 @@ def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
     return sheet
 
 
-def png(pictures: Sequence[Image.Image]) -> bytes:
-    """Return the panels as one PNG."""
-    file = io.BytesIO()
-    side_by_side(pictures).save(file, "png", compress_level=2, dpi=(style.DPI, style.DPI))
+def png(pictures: Sequence[Image.Image], caption: str = "") -> bytes:
+    """Return the panels as one PNG, under a line of text if there is a ``caption``."""
+    sheet, file = side_by_side(pictures), io.BytesIO()
+    if caption:
+        size = round(style.RC["font.size"] * style.DPI / 72)
+        sheet = ImageOps.expand(sheet, (0, 2 * size, 0, 0), "white")
+        font = ImageFont.truetype(findfont("DejaVu Sans"), size)
+        ImageDraw.Draw(sheet).text((sheet.width / 2, size), caption, style.GREY, font, anchor="mm")
+    sheet.save(file, "png", compress_level=2, dpi=(style.DPI, style.DPI))
     return file.getvalue()
 
 
+def few_colours(picture: Image.Image) -> Image.Image:
+    """Return a picture in few colours. Stored exactly, it is both small and sharp."""
+    return picture.quantize(96, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+
+
 def webp_uri(picture: Image.Image) -> str:
-    """Return a picture as a data URI. Few colours, stored exactly, are both small and sharp."""
+    """Return a picture as a data URI."""
     file = io.BytesIO()
-    few = picture.quantize(96, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    few.save(file, "webp", lossless=True, quality=40, method=2)
+    few_colours(picture).save(file, "webp", lossless=True, quality=40, method=2)
     return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()

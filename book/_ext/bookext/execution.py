@@ -12,6 +12,8 @@ from sphinx.config import Config
 
 import mobandit
 
+MYST = {"type": "plugin", "name": "myst_nb_md"}
+
 
 def fingerprint(root: Path) -> str:
     """Return a hash of the package and the lock file, on which every output depends."""
@@ -32,9 +34,9 @@ def fill_cache(app: Sphinx, config: Config) -> None:
     cache = get_cache(folder)
     for record in cache.list_project_records():  # a chapter may have been renamed since
         cache.remove_nb_from_project(record.pk)
-    for chapter in sorted(Path(app.srcdir).glob("book/chapters/*.ipynb")):
+    for chapter in sorted(Path(app.srcdir).glob("book/chapters/*.md")):
         if chapter.relative_to(app.srcdir).as_posix() not in config.exclude_patterns:
-            cache.add_nb_to_project(str(chapter))
+            cache.add_nb_to_project(str(chapter), read_data=MYST)
     # A chapter that fails is not cached. Sphinx then runs it again, and reports the error.
     load_executor("local-parallel", cache).run_and_cache(timeout=config.nb_execution_timeout)
 

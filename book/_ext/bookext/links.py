@@ -3,7 +3,9 @@
 import html
 import os
 import re
+import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -12,6 +14,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
+NOTEBOOKS = "book/notebooks"
+ARCHIVE = "_sources/notebooks.zip"
 GITHUB = re.compile(r"(?:^|[/@])github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 
 
@@ -51,14 +55,27 @@ def add_links(app: Sphinx, name: str, template: str, context: dict[str, Any], tr
         source = context["pathto"](f"_sources/{name}.ipynb", 1)
         links = (
             f'<a href="{source}" download>Download notebook</a>'
-            f"{binder_link(app, f'{name}.ipynb')}"
+            f'<a href="{context["pathto"](ARCHIVE, 1)}" download>All notebooks</a>'
+            f"{binder_link(app, f'{NOTEBOOKS}/{Path(name).name}.ipynb')}"
             f'<a href="{Path(name).name}-lecture.html">Lecture view</a>'
         )
         body = body.replace("</h1>", f'</h1><p class="chapter-links">{links}</p>', 1)
     context["body"] = body
 
 
+def publish_notebooks(app: Sphinx, error: Exception | None) -> None:
+    """Put the reader's edition where the theme has put its own copy of each chapter."""
+    if error or app.builder.format != "html":
+        return
+    with zipfile.ZipFile(Path(app.outdir, ARCHIVE), "w", zipfile.ZIP_DEFLATED) as archive:
+        for notebook in sorted(Path(app.srcdir, NOTEBOOKS).glob("*.ipynb")):
+            archive.write(notebook, f"notebooks/{notebook.name}")
+            if f"book/chapters/{notebook.stem}" in app.env.found_docs:
+                shutil.copy(notebook, Path(app.outdir, "_sources/book/chapters"))
+
+
 def setup(app: Sphinx) -> None:
     app.add_config_value("binder_repository", None, "html")
     app.connect("config-inited", find_repository)
     app.connect("html-page-context", add_links)
+    app.connect("build-finished", publish_notebooks)

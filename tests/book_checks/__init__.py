@@ -1,0 +1,1 @@
+"""What the tests in ``tests/book`` use to read and run a chapter."""
