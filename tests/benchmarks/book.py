@@ -22,7 +22,7 @@ peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 102
 slowest = 0
 for explorer in [o for o in gc.get_objects() if isinstance(o, viz.Explorer)]:
     positions = list(itertools.product(*(range(len(v)) for v in explorer.sliders.values())))
-    for position in positions[:: max(1, len(positions) // 4)] + positions[-1:]:
+    for position in positions:
         for value in list(globals().values()):
             getattr(value, "cache_clear", int)()
         began = time.perf_counter()
@@ -71,7 +71,7 @@ def site():
 
 
 def chapters():
-    for path in sorted((Path(__file__).parents[2] / "book/chapters").glob("*.ipynb")):
+    for path in sorted((Path(__file__).parents[2] / "book/notebooks").glob("[0-9]*.ipynb")):
         notebook = nbformat.read(path, as_version=4)
         notebook.cells.append(probe := nbformat.v4.new_code_cell(PROBE))
         starts = []
@@ -83,7 +83,7 @@ def chapters():
         peak, slowest = json.loads(probe.outputs[-1].text)
         yield {
             "chapter": path.stem,
-            "run": f"{starts[-1] - began:.0f} s",
+            "run": f"{starts[-1] - began:.1f} s",
             "memory": f"{peak:.0f} MB",
             "slowest slider move": f"{slowest:.2f} s",
         }

@@ -69,11 +69,14 @@ def test_a_name_that_the_reader_lacks_is_noticed(tag):
 def test_every_cell_gives_the_same_again_from_last_to_first(page):
     notebook = nbformat.read(notebook_of(page), as_version=4)
     again = [nbformat.v4.new_code_cell(c.source) for c in notebook.cells if c.cell_type == "code"]
+    kept = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
     notebook.cells += again[::-1]
     shown = changes.outputs(notebook)
     for (code, first), (_, second) in zip(shown[: len(again)], shown[::-1], strict=False):
         assert changes.texts(second) == changes.texts(first), code
         assert (second == first) is True, f"the picture changed:\n{code}"
+    for (code, first), stored in zip(shown, kept, strict=False):  # nbval ignores pictures
+        assert changes.look_alike(first, stored), f"run make notebooks to redraw:\n{code}"
 
 
 def trials():

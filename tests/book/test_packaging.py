@@ -70,6 +70,6 @@ def test_the_wheel_alone_runs_the_readme_and_a_chapter(tmp_path):
 
     # Chapter 10 reads the stored summary, which must therefore be in the wheel.
     (empty / "chapter.ipynb").write_bytes(
-        (ROOT / "book/chapters/10-experiments.ipynb").read_bytes()
+        (ROOT / "book/notebooks/10-experiments.ipynb").read_bytes()
     )
     run("-m", "pytest", "--nbval", "--nbval-current-env", "chapter.ipynb", **wheel)

@@ -1,8 +1,13 @@
 """Do to a chapter's notebook what a reader would: change its setting, and run cells again."""
 
 import ast
+import base64
 import copy
+import io
 import re
+
+import numpy as np
+from PIL import Image
 
 from book._tools.notebooks.outputs import run
 
@@ -44,3 +49,15 @@ def outputs(notebook):
 
 def texts(shown):
     return [out.get("text") or out.data.get("text/plain", "") for out in shown]
+
+
+def pictures(shown):
+    found = [out.data["image/png"] for out in shown if "image/png" in out.get("data", {})]
+    images = [Image.open(io.BytesIO(base64.b64decode(text))).convert("RGB") for text in found]
+    return [np.asarray(image, dtype=int) for image in images]
+
+
+def look_alike(first, second):
+    """Return whether two cells' pictures agree, but for a few pixels that rounding may move."""
+    pairs = zip(pictures(first), pictures(second), strict=True)
+    return all(a.shape == b.shape and (abs(a - b) > 40).any(2).mean() < 5e-4 for a, b in pairs)

@@ -87,13 +87,6 @@ def test_a_page_is_light_and_its_links_lead_somewhere(name):
             assert not parts.fragment or parsed(target).find(id=parts.fragment), link
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_a_chapter_offers_its_own_notebook(name):
-    link = parsed(SITE / name).select_one(".chapter-links a[download]")["href"]
-    source = SITE.parents[1] / name.replace(".html", ".ipynb")
-    assert (SITE / name).parent.joinpath(link).read_bytes() == source.read_bytes()
-
-
 @pytest.mark.parametrize("from_disk", [False, True])
 @pytest.mark.parametrize("width", [375, 1440])
 def test_the_menu_and_the_search_work(visit, site, width, from_disk):

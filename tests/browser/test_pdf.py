@@ -4,7 +4,9 @@ import re
 
 import nbformat
 import pdfplumber
-from built import CHAPTERS, ROOT, unavailable
+from built import ROOT, unavailable
+
+from book._tools.notebooks.sources import CHAPTERS, notebook_of
 
 PDF = ROOT / "_build/latex/exploration-for-free.pdf"
 RIGHT_MARGIN = 72  # points
@@ -29,8 +31,8 @@ def test_the_pdf_is_whole_and_stays_on_the_page():
     assert re.findall(r".*\?\?.*", text) == []
 
     n_figures = 1  # on the front page
-    for name in CHAPTERS:
-        cells = nbformat.read(ROOT / name.replace(".html", ".ipynb"), as_version=4).cells
+    for chapter in CHAPTERS:
+        cells = nbformat.read(notebook_of(chapter), as_version=4).cells
         outputs = [output for cell in cells for output in cell.get("outputs", [])]
         n_figures += sum(
             o.get("data", {}).get("text/plain", "").startswith("Figure: ") for o in outputs

@@ -20,6 +20,8 @@ def authors_and_year(key: str) -> tuple[str, str]:
     >>> authors_and_year("Wu2020")
     ('Wu et al.', '2020')
     """
+    if key not in library().entries:
+        raise ValueError(f"{key!r} is cited, but references.bib has no such key.")
     entry = library().entries[key]
     surnames = [
         Text.from_latex(" ".join(person.prelast_names + person.last_names)).render_as("text")

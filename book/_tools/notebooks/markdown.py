@@ -95,7 +95,7 @@ class Writer:
         page = (self.page.parent / path).resolve() if path else self.page
         if not page.exists():
             raise ValueError(f"{self.page.name} links to {address}, but there is no such file.")
-        if page not in PAGES:
+        if page not in [self.page, *PAGES]:
             return f"{words} (on the book's site)"
         headings = {slug(b.title): b.title for b in read(page) if b.kind == "heading"}
         if anchor and anchor not in headings:
