@@ -5,10 +5,6 @@ Data flows one way: problem → simulation ⇄ policy → result → figure. Fig
 """
 
 from mobandit.agent import Agent
-from mobandit.comparison import Comparison
-from mobandit.datasets import load_table, table_instance
-from mobandit.instances import UniformBall, paper_instance
-from mobandit.intervals import Interval, interval
 from mobandit.pareto import dominates, effective_gaps, pareto_front, pareto_gaps
 from mobandit.policies.base import Setting
 from mobandit.policies.featureless import ParetoUCB, ScalarizedUCB
@@ -17,11 +13,16 @@ from mobandit.policies.linucb import LinUCB, LinUCBd, Mix
 from mobandit.policies.moglb import MOGLBUCB
 from mobandit.policies.round_robin import RoundRobinTS, RoundRobinUCB
 from mobandit.policies.uniform import Uniform
-from mobandit.policy_check import check_policy
-from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
-from mobandit.results import Result
-from mobandit.simulation import compare, simulate
-from mobandit.tables import TableProblem, from_table
+from mobandit.problems import FiniteContexts, FixedArms, FixedMeans, RandomContexts
+from mobandit.problems.instances import UniformBall, paper_instance
+from mobandit.problems.rewards import Bernoulli, Gaussian
+from mobandit.results.comparison import Comparison
+from mobandit.results.intervals import Interval, interval
+from mobandit.results.result import Result
+from mobandit.simulation.jobs import compare, simulate
+from mobandit.simulation.policy_check import check_policy
+from mobandit.tables.datasets import load_table, table_instance
+from mobandit.tables.problem import TableProblem, from_table
 from mobandit.theory.bounds import Guarantee, guarantee
 from mobandit.theory.conditions import diversity, regularity, span_diversity
 from mobandit.theory.contexts import context_diversity, regularity_chance
@@ -29,13 +30,17 @@ from mobandit.theory.diagnosis import Diagnosis, diagnose
 from mobandit.theory.finite import ContextDiagnosis
 from mobandit.theory.initial import InitialParameters, facilitating_parameters
 
+__version__ = "0.2.0"
 __all__ = [
     "Agent",
+    "Bernoulli",
     "Comparison",
     "ContextDiagnosis",
     "Diagnosis",
     "FiniteContexts",
     "FixedArms",
+    "FixedMeans",
+    "Gaussian",
     "Guarantee",
     "InitialParameters",
     "Interval",

@@ -1,5 +1,6 @@
 """A policy at work outside the simulator."""
 
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from mobandit.checks import FloatArray
 from mobandit.policies.base import Policy, Setting
 from mobandit.policies.linucb import Mix
 from mobandit.policies.own import PolicyClass, as_policy
+from mobandit.policies.upgrade import FORMAT, upgrade
 from mobandit.randomness import Draws
 
 
@@ -17,7 +19,8 @@ class Agent:
     """One run of a policy, fed with your own arms and rewards.
 
     The arms offered may change from call to call, and rewards may arrive late or out of order.
-    Turns advance on :meth:`select`. An agent can be pickled, and continues exactly.
+    Turns advance on :meth:`select`. An agent can be pickled, and continues exactly, in this
+    version of the package or a later one.
 
     >>> import mobandit as mb
     >>> agent = mb.Agent(mb.MORRGreedy(), n_features=2, n_objectives=2)
@@ -51,7 +54,7 @@ class Agent:
         """
         offer = self._offer(arms)
         action = checks.action("action", action, offer.shape[1])
-        listed: Any = [reward] if isinstance(reward, float | int | np.number) else reward
+        listed: Any = [reward] if isinstance(checks.scalar(reward), (float, Number)) else reward
         rewards = checks.array("reward", listed, "objectives")
         checks.per_objective("reward", len(rewards), self.setting.n_objectives)
         self._learner.update(offer, np.array([action]), rewards[None])
@@ -70,6 +73,13 @@ class Agent:
         """Return the contexts and weights with which LinUCB-d rates row ``action`` of ``arms``."""
         offer = self._offer(arms)
         return self._part("mix")(offer, checks.action("action", action, offer.shape[1]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "format": FORMAT}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        upgrade(state["_learner"], state["setting"], state.pop("format", 1))
+        vars(self).update(state)
 
     def _part(self, name: str) -> Any:
         if not hasattr(self._learner, name):

@@ -1,7 +1,12 @@
 """Input checks. Values are checked once, where they enter, and trusted afterwards."""
 
+import inspect
 import numbers
 from collections.abc import Collection
+from contextlib import suppress
+from decimal import Decimal
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -19,6 +24,10 @@ def array(name: str, value: ArrayLike, *axes: str, copy: bool = True) -> FloatAr
 
     With ``copy=False`` it may be ``value`` itself, which suits large arrays that are used at once.
     """
+    if type(value) is not np.ndarray:
+        for row in value if isinstance(value, (list, tuple)) else [value]:
+            if isinstance(row, np.ndarray) and np.ma.is_masked(row):
+                raise ValueError(f"{name} has masked entries. Remove or fill them.")
     try:
         found = np.asarray(value)
         if found.dtype.kind in "cmM":
@@ -40,9 +49,13 @@ def array(name: str, value: ArrayLike, *axes: str, copy: bool = True) -> FloatAr
             f"{name}{list(index)} is {result[index]}. Every entry must be finite and at most "
             f"{LARGEST:g} in size: remove, fill or rescale it."
         )
-    if copy:
-        result.setflags(write=False)
-    return result
+    return read_only(result) if copy else result
+
+
+def read_only(values: NDArray[Any]) -> NDArray[Any]:
+    """Return ``values``, which can no longer be changed in place."""
+    values.setflags(write=False)
+    return values
 
 
 def width(name: str, matrix: FloatArray, expected: int, source: str) -> None:
@@ -54,18 +67,25 @@ def width(name: str, matrix: FloatArray, expected: int, source: str) -> None:
         )
 
 
-def count(name: str, value: object, least: int = 1) -> int:
+def scalar(value: Any) -> Any:
+    """Return a NumPy scalar, or an array with no axes, as the Python value that it holds."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
+def count(name: str, value: Any, least: int = 1) -> int:
     """Return ``value`` as a whole number of at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+    value = scalar(value)
+    if isinstance(value, bool) or not isinstance(value, int):
         raise TypeError(f"{name} must be a whole number (an int), but is {value!r}.")
-    if int(value) < least:
+    if value < least:
         raise ValueError(f"{name} must be at least {least}, but is {value}.")
-    return int(value)
+    return value
 
 
-def number(name: str, value: object, *, positive: bool = False) -> float:
+def number(name: str, value: Any, *, positive: bool = False) -> float:
     """Return ``value`` as a finite number that is not negative (or, if asked, is positive)."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    value = scalar(value)
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise TypeError(f"{name} must be a number, but is {value!r}.")
     if not 0 <= float(value) <= LARGEST or (positive and value == 0):
         bound = "above 0" if positive else "0 or more"
@@ -93,10 +113,28 @@ def per_objective(name: str, found: int, n_objectives: int) -> None:
         )
 
 
-def choice(name: str, value: object, options: Collection[str]) -> None:
-    """Require one of the given words."""
+def choice(name: str, value: object, options: Collection[str]) -> str:
+    """Return one of the given words."""
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"{name} must be one of {list(options)}, but is {value!r}.")
+    return value
+
+
+def arguments(name: str, function: Any, example: str, *wanted: str) -> None:
+    """Require that ``function`` can be called with the ``wanted`` arguments, by position."""
+    try:
+        inspect.signature(function).bind(*(argument for argument in wanted if argument != "self"))
+    except ValueError:
+        if hasattr(function, "func"):  # a functools.partial, whose options do not fit
+            raise TypeError(
+                f"{name} takes {inspect.signature(function.func)}, which does not fit the "
+                f"options {function.keywords or function.args}. Check their names."
+            ) from None
+    except TypeError:
+        found = f"takes {inspect.signature(function)}" if callable(function) else "is missing"
+        raise TypeError(
+            f"{name} {found}. Define it as def {example}({', '.join(wanted)})."
+        ) from None
 
 
 def action(name: str, value: object, n_arms: int) -> int:
@@ -105,3 +143,10 @@ def action(name: str, value: object, n_arms: int) -> int:
     if index >= n_arms:
         raise ValueError(f"{name} is {index}, but the {n_arms} arms are rows 0 to {n_arms - 1}.")
     return index
+
+
+@cache
+def installed(library: str) -> Any:
+    """Return a library that the core can do without, or None where it is missing: a browser."""
+    with suppress(ImportError):
+        return import_module(library)

@@ -6,6 +6,9 @@ from numpy.typing import ArrayLike
 from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray
 
+FEW_PAIRS = 2000  # up to this many comparisons, K²·M, NumPy is quicker than a call to moocore
+MOOCORE_OBJECTIVES = 32  # with more, some versions of moocore give a wrong front
+
 
 def dominates(u: ArrayLike, v: ArrayLike) -> bool:
     """Return whether ``u`` is at least ``v`` in every objective, and larger in one.
@@ -53,23 +56,39 @@ def effective_gaps(means: ArrayLike) -> FloatArray:
     from scipy.optimize import linprog
 
     means = checks.array("means", means, "arms", "objectives")
-    spread = np.ptp(means, axis=0).max() or 1.0  # the solver's tolerances assume sizes near 1
-    means = (means - means.max(axis=0)) / spread
     rivals = means[undominated(means)]
-    # The unknowns are the mixture π and the margin ε: maximise ε with μ_i + ε ≤ Σ π_j μ_j.
     margin = np.append(np.zeros(len(rivals)), 1)
-    shortfall = np.column_stack([-rivals.T, np.ones(means.shape[1])])
-    gaps = [-linprog(-margin, shortfall, -mean, [1 - margin], [1]).fun for mean in means]
-    return spread * np.where(np.array(gaps) > 1e-12, gaps, 0.0)
+    gaps = np.zeros(len(means))
+    for i, mean in enumerate(means):
+        leads = rivals - mean
+        largest = leads.max(axis=0)
+        if (most := largest.min()) > 0:  # else the arm is best for some objective
+            # The unknowns are the mixture π and the margin ε: maximise ε with ε ≤ Σ π_j lead_jm.
+            # The solver's tolerances assume sizes near 1, so each objective gets its own unit.
+            shortfall = np.vstack([-leads / largest, most / largest]).T
+            share = -linprog(-margin, shortfall, 0 * largest, [1 - margin], [1]).fun
+            gaps[i] = most * share * (share > 1e-12)
+    return gaps
 
 
 def undominated(scores: FloatArray) -> BoolArray:
-    """Return the front of ``scores``, (K, M), which the caller has already checked."""
-    import moocore
-
-    if scores.shape[1] == 1:
-        return scores[:, 0] == scores.max()
-    return moocore.is_nondominated(-scores, keep_weakly=True)
+    """Return the front of ``scores``, (K, M), or of each run's, (runs, K, M)."""
+    k, m = scores.shape[-2:]
+    if m == 1:
+        return scores[..., 0] == scores.max(axis=-2)
+    if (
+        k * k * m > FEW_PAIRS
+        and m <= MOOCORE_OBJECTIVES
+        and (moocore := checks.installed("moocore"))
+    ):
+        runs = -scores.reshape(-1, k, m)
+        fronts = [moocore.is_nondominated(run, keep_weakly=True) for run in runs]
+        return np.reshape(fronts, scores.shape[:-1])
+    # Compare every pair, a few megabytes at a time. The runs go last, where NumPy is quickest.
+    rivals, fronts = scores.T.copy()[:, :, None], []
+    for piece in np.array_split(rivals.swapaxes(1, 2), 1 + scores.size * k // 2**22, axis=2):
+        fronts.append(~((rivals >= piece).all(axis=0) & (rivals > piece).any(axis=0)).any(axis=0))
+    return np.concatenate(fronts).T
 
 
 def gap(point: FloatArray, rivals: FloatArray) -> FloatArray:

@@ -10,8 +10,8 @@ TOLERANCE = 1e-9  # a vector is in a span if at most this share of its length st
 
 
 def outer(u: FloatArray, v: FloatArray) -> FloatArray:
-    """Return u vᵀ for each run."""
-    return np.einsum("ri,rj->rij", u, v)
+    """Return u vᵀ for each run, or for a single one."""
+    return u[:, None] * v if u.ndim == 1 else np.einsum("ri,rj->rij", u, v)
 
 
 class Gram:
@@ -46,19 +46,21 @@ class Span:
         reach = np.vecdot(part, part)
         return part, reach * (reach > TOLERANCE**2 * np.vecdot(vectors, vectors))
 
-    def add(self, x: FloatArray) -> tuple[BoolArray, FloatArray]:
-        """Add ``x``, (runs, d). Return which spans grew, and u/‖u‖² for their new parts u."""
+    def add(self, x: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Add ``x``, (runs, d). Return each span's new unit direction, and x's length along it.
+
+        Both are 0 for a span that did not grow.
+        """
         part, reach = self.outside(x[:, None])
-        grew = reach[:, 0] > 0
-        part = part[grew, 0]
-        dual = part / reach[grew]
-        if len(part):
-            self.complement[grew] -= outer(dual, part)
-            self.rank += grew
+        length = np.sqrt(reach[:, 0])
+        direction = part[:, 0] / np.where(length > 0, length, np.inf)[:, None]
+        if length.any():
+            self.complement -= outer(direction, direction)
+            self.rank += length > 0
             whole = self.rank == x.shape[1]
             self.complement[whole] = 0.0
             self.full = bool(whole.all())
-        return grew, dual
+        return direction, length
 
     def clear(self, runs: BoolArray) -> None:
         """Forget the vectors of the chosen runs."""
@@ -68,9 +70,14 @@ class Span:
 
 
 class LeastSquares:
-    """The estimates θ̂_m = V⁻¹ Σ x y_m of each run, updated one pull at a time.
+    """The estimates θ̂_m = V⁻¹ Σ x y_m of each run, with V = ridge·I + Σ x xᵀ.
 
-    Updating V⁻¹ itself drifts on ill-conditioned arms, so we update a square root S, with
+    Plainly, that is ``np.linalg.solve(V, moments)`` after every pull. The same answer comes far
+    sooner from one step for each pull (x, y), which needs no solving:
+
+        gain = V⁻¹x / (1 + xᵀV⁻¹x),    θ̂_m ← θ̂_m − (x·θ̂_m − y_m) gain,    V⁻¹ ← V⁻¹ − gain xᵀV⁻¹.
+
+    The last of these drifts on ill-conditioned arms, so we update a square root S instead, with
     V⁻¹ = S Sᵀ (Potter's form). With no ridge, V starts singular: the estimates are then the
     shortest least-squares solutions, and ``span`` says where they are determined.
     """
@@ -92,29 +99,32 @@ class LeastSquares:
     def predict(self, x: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Return the ratings x·θ̂_m, (runs, M), and the widths √(xᵀV⁻¹x), of ``x``, (runs, d)."""
         both = np.matvec(self.stack, x)
-        return both[:, self.d :], np.sqrt(np.vecdot(both[:, : self.d], both[:, : self.d]))
+        f = both[:, : self.d]
+        return both[:, self.d :], np.sqrt(np.vecdot(f, f))
 
-    def update(self, x: FloatArray, y: FloatArray, rows: IntArray | slice = slice(None)) -> None:
+    def update(self, x: FloatArray, y: FloatArray, rows: IntArray | int | None = None) -> None:
         """Add one pull: features ``x``, (runs, d), and rewards ``y``, (runs, M).
 
-        With a ridge, ``rows`` may pick out the runs that the pull belongs to.
+        With a ridge, ``rows`` may pick out the runs that the pull belongs to, or a single run.
         """
-        stack = self.stack[rows]
-        step = np.matvec(stack, x)
-        f, errors = step[:, : self.d], step[:, self.d :]  # f = Sᵀx
-        errors -= y
-        q = 1.0 + np.vecdot(f, f)[:, None]
-        gain = np.vecmat(f, stack[:, : self.d]) / q
-        damping = 1.0 + 1.0 / np.sqrt(q)
+        stack = self.stack if rows is None else self.stack[rows]
+        step = np.matvec(stack, x).T  # the runs go last, so that a number for each run broadcasts
+        f, errors = step[: self.d], step[self.d :]  # Sᵀx, and each x·θ̂_m
+        errors -= y.T
+        q = 1.0 + np.vecdot(f.T, f.T)  # 1 + xᵀV⁻¹x
+        gain = np.vecmat(f.T, stack[..., : self.d, :]).T / q
+        damping = 1.0 + q**-0.5  # S ← S − gain fᵀ / damping is the step of V⁻¹
         if self.span.full:
             f /= damping
         else:  # a pull in a new direction is fitted exactly, and gives S a new column
-            grew, dual = self.span.add(x)
-            gain[grew], damping[grew] = dual, 1.0
+            direction, length = self.span.add(x)
+            grew = length > 0
+            gain[:, grew], damping[grew] = direction[grew].T / length[grew], 1.0
             f /= damping
-            f[grew, self.span.rank[grew] - 1] = -1.0
-        stack -= outer(step, gain)
-        self.stack[rows] = stack
+            f[self.span.rank[grew] - 1, grew] = -1.0
+        stack -= outer(step.T, gain.T)
+        if isinstance(rows, np.ndarray):  # that made a copy
+            self.stack[rows] = stack
 
 
 class RidgeFit(NamedTuple):
@@ -128,6 +138,7 @@ class RidgeFit(NamedTuple):
 def ridge_fit(sums: Gram, objective: int, penalty: FloatArray) -> RidgeFit:
     """Fit one objective afresh, with a ``penalty`` for each feature, (runs, d).
 
+    Plainly, with A = V + diag(penalty), the estimate is ``np.linalg.solve(A, moments)``.
     ``sums`` is the Gram matrix of the vectors (x, y_1, …, y_M). The Cholesky factor of its part
     for (x, y_m) holds the whole fit, and gives the loss without subtracting large numbers.
     """

@@ -1,4 +1,6 @@
 import pickle
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -109,3 +111,42 @@ def test_a_refused_update_changes_nothing(arms, action, reward, message):
     with pytest.raises((ValueError, TypeError), match=message):
         agent.update(arms, action, reward)
     assert pickle.dumps(agent) == before
+
+
+@pytest.mark.parametrize("policy", [p for p in WITH_FEATURES if p.name != "Uniform"], ids=str)
+def test_only_a_reward_moves_the_estimates(policy):
+    agent = mb.Agent(policy, 3, 2)
+    drive(agent, 5)
+    before = agent.estimates
+    agent.select(10 * ARMS)
+    assert np.array_equal(agent.estimates, before)
+
+
+@pytest.mark.parametrize(
+    "one", [True, np.True_, np.array(1.0), Decimal(1), Fraction(1), [Decimal(1)]]
+)
+def test_any_kind_of_number_is_a_reward(one):
+    agent = mb.Agent(mb.MORRGreedy(threshold=Decimal("0.5")), np.array(1), 1)
+    agent.update([[2]], np.array(0), one)
+    assert agent.estimates.item() == 0.5
+
+
+def test_a_masked_arm_or_reward_is_refused():
+    agent, masked = mb.Agent(mb.MORRGreedy(), 2, 2), np.ma.masked_greater([[9, 9], [1, 0]], 5)
+    for call in (
+        lambda: agent.select(masked),
+        lambda: agent.select(list(masked)),
+        lambda: agent.update(np.eye(2), 0, [1, np.ma.masked]),
+    ):
+        with pytest.raises(ValueError, match="has masked entries"):
+            call()
+    assert agent.select(np.ma.masked_greater([[1, 0], [2, 0]], 5)) == 1
+
+
+def test_logged_rewards_teach_every_weighting():
+    agent = mb.Agent(mb.ScalarizedUCB(weights=np.eye(2), scale=0), 3, 2)
+    means = np.array([[0, 0], [1, 0], [0, 1]])
+    for arm in [0, 1, 2] * 10:
+        agent.update(np.eye(3), arm, means[arm])
+    assert {agent.select(np.eye(3)) for _ in range(6)} == {0, 1, 2}  # the start, never answered
+    assert {agent.select(np.eye(3)) for _ in range(30)} == {1, 2}

@@ -79,3 +79,17 @@ def test_effective_gaps_scale_with_the_means(scale):
 def test_bad_means_are_refused(function, means, message):
     with pytest.raises((ValueError, TypeError), match=message):
         function(means)
+
+
+@pytest.mark.parametrize("m", [4, 31, 32, 33, 64, 65, 255, 256, 257])
+def test_the_front_is_right_with_any_number_of_objectives(m):
+    assert mb.pareto_front(np.eye(m)).all()
+    means = np.vstack([np.eye(m), np.eye(m)[-3:] / 2, np.eye(m)[:20]])
+    assert np.flatnonzero(~mb.pareto_front(means)).tolist() == [m, m + 1, m + 2]
+
+
+@pytest.mark.parametrize("size", [1, 1e3, 1e9, 1e15, 1e-9])
+def test_effective_gaps_are_right_whatever_the_units(size):
+    # A share π of arm 1 leads by size·(π − 0.4) and by 0.6 − π. They meet at this value.
+    gaps = mb.effective_gaps([[size, 0], [0, 1], [0.4 * size, 0.4], [-1e9 * size, -1e9]])
+    assert gaps[:3] == pytest.approx([0, 0, 0.2 * size / (size + 1)], rel=1e-6, abs=0)

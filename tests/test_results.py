@@ -1,5 +1,6 @@
 import csv
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -143,3 +144,90 @@ def test_labels_stay_text_in_a_spreadsheet_and_on_a_page(tmp_path):
 def test_a_result_pickles():
     result = mb.simulate(PROBLEMS, mb.MORRGreedy(), 10)
     assert np.array_equal(pickle.loads(pickle.dumps(result)).pareto_regret, result.pareto_regret)
+
+
+def test_pulls_turn_losses_and_lock_in_by_hand():
+    class Script(CoinToss):
+        def select(self, arms):
+            return script.pop(0)
+
+    script = [2, 2, 2, 2, 0, 0, 2, 1, 2, 2, 0, 1]
+    problem = mb.FixedMeans([[1, 0], [0, 1], [0.95, 0.5]])
+    result = mb.simulate(problem, Script, 12, seed=5)
+    assert result.seed == 5 and result.pulls.tolist() == [[3, 2, 7]]
+    by_hand = [0.05, 0.5, 0.05, 0.5, 0, 1, 0.05, 0, 0.05, 0.5, 0, 0]
+    assert result.turn_losses[0] == pytest.approx(by_hand)
+    assert result.locked().tolist() == [[True, False]]  # two of three late turns; one of three
+    assert result.locked(epsilon=0.06).tolist() == [[False, False]]
+
+
+@pytest.mark.parametrize("contexts", ["fixed", "random"])
+@pytest.mark.parametrize("policy", [mb.MOROGreedy(), mb.MORRGreedy(frequencies=[2, 0, 1])], ids=str)
+def test_measures_follow_the_turns_taken_however_they_are_cut_up(policy, contexts, monkeypatch):
+    monkeypatch.setattr("mobandit.results.result.PIECE", 200)
+    problems = [mb.paper_instance(3, 9, 3, seed=s, contexts=contexts, noise=2) for s in range(2)]
+    result = mb.simulate(problems, policy, 31, repeats=7)
+    losses, targets, locked = result.losses, result.targets, result.locked()
+    assert locked.any() and not locked.all()
+    for run in range(14):
+        assert result.turn_losses[run].tolist() == losses[run, range(31), targets[run]].tolist()
+        assert result.pulls[run].tolist() == [list(result.actions[run]).count(k) for k in range(9)]
+        for m in range(3):
+            late = [losses[run, t, m] >= 0.05 for t in range(15, 31) if targets[run, t] == m]
+            assert locked[run, m] == (sum(late) > len(late) / 2)
+
+
+@pytest.mark.parametrize("problems", [PROBLEMS, PROBLEMS[0]])
+def test_nothing_that_a_result_hands_out_can_change_it(problems):
+    result = mb.simulate(problems, mb.MORRGreedy(), 20, repeats=3, record="rewards")
+    before = result.summary()
+    for kept in (result, pickle.loads(pickle.dumps(result))):
+        found = [getattr(kept, name) for name in dir(kept) if name[0] != "_"]
+        arrays = [value for value in [*found, kept.rewards] if isinstance(value, np.ndarray)]
+        assert len(arrays) > 10 and not any(values.flags.writeable for values in arrays)
+    assert not result.problems[0].gaps.flags.writeable
+    result.problems.clear()
+    assert result.summary().equals(before)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"horizon": 11}, r"horizon \(10 and 11\)"),
+        ({"repeats": 3}, "repeats"),
+        ({"seed": 1}, "seed"),
+        ({"problems": PROBLEMS[1]}, "problems"),
+        ({"problems": PROBLEMS[:2]}, "problems"),
+        ({"problems": mb.paper_instance(3, 9, 2, noise=0.2)}, "problems"),
+        ({"problems": mb.paper_instance(3, 9, 2, contexts="random")}, "problems"),
+    ],
+)
+def test_only_results_of_the_same_runs_can_be_paired(change, message):
+    job = {"problems": PROBLEMS[0], "policy": mb.Uniform(), "horizon": 10, "repeats": 2}
+    first, rebuilt = (
+        mb.simulate(**job),
+        mb.simulate(**job | {"problems": mb.paper_instance(3, 9, 2)}),
+    )
+    assert mb.Comparison({"a": first, "b": rebuilt}).difference("a", "b").mean == 0
+    with pytest.raises(ValueError, match=f"'a' and 'b' differ in their {message}"):
+        mb.Comparison({"a": first, "b": mb.simulate(**job | change)})
+
+
+def test_reports_need_little_memory_and_what_would_not_fit_is_refused():
+    result = mb.simulate(mb.paper_instance(10, 100, 10), mb.Uniform(), 5000, 400, max_bytes=1e8)
+    mb.simulate(PROBLEMS[0], mb.Uniform(), 1).summary()  # loads pandas
+    tracemalloc.start()
+    result.summary(), result.by_objective(), result.locked()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4e7, "all the losses at once would be 16e7"
+    with pytest.raises(ValueError, match="losses would take 0.16 GB"):
+        _ = result.losses
+    with pytest.raises(ValueError, match="every="):
+        result.to_frame()
+
+
+@pytest.mark.parametrize("n", [2, 3, 5, 30, 1000, 10**6])
+def test_the_half_width_is_students(n):
+    found = mb.interval(np.arange(n))
+    assert found.half_width / found.standard_error == pytest.approx(stats.t.ppf(0.975, n - 1), 1e-8)

@@ -100,8 +100,9 @@ def test_what_was_not_recorded_says_how_to_get_it():
         ({"problems": "cars"}, "problems is a str"),
         ({"problems": mb.Uniform(), "policy": FIXED}, "problems is a Uniform"),
         ({"policy": {"a": mb.Uniform()}}, "use compare"),
-        ({"horizon": 10**7, "repeats": 100}, "12 GB.*horizon to 3333333 or repeats to 33"),
-        ({"horizon": 10**12}, "Lower horizon to 333333333, or"),
+        ({"horizon": 10**7, "repeats": 100}, "14 GB.*horizon to 2857136 or repeats to 28"),
+        ({"horizon": 10**12}, "Lower horizon to 285714278, or"),
+        ({"horizon": 1, "repeats": 3 * 10**8}, "Lower repeats to"),
         ({"horizon": 1000, "max_bytes": 1000}, "max_bytes"),
     ],
 )
@@ -118,7 +119,7 @@ def test_compare_wants_a_dict():
 def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, mobandit; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "mobandit.simulation" in loaded
+    assert "mobandit.simulation.loop" in loaded
     assert not {"matplotlib", "ipywidgets", "pandas", "scipy", "moocore", "tqdm"} & set(loaded)
 
 
@@ -150,3 +151,58 @@ def test_an_executor_gives_exactly_the_serial_result(executor):
             ours, theirs = serial[name].for_problem(index), shared[name].for_problem(index)
             for field in ["actions", "pareto_regret", "losses", "start_rounds", *record]:
                 assert np.array_equal(getattr(ours, field), getattr(theirs, field)), (name, field)
+
+
+def test_every_dask_worker_gets_work_however_few_cores_the_client_has(monkeypatch):
+    from distributed import Client, LocalCluster
+
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    options = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
+    cluster = LocalCluster(n_workers=8, threads_per_worker=1, processes=False, **options)
+    with cluster, Client(cluster) as client:
+        executor, sizes = client.get_executor(), []
+        share = executor.map
+        executor.map = lambda f, tasks: sizes.extend(len(t.runs) for t in tasks) or share(f, tasks)
+        mb.simulate(FIXED, mb.Uniform(), 5, repeats=400, executor=executor)
+    assert sizes == [50] * 8
+
+
+@pytest.mark.parametrize("noise", [0, 0.3])
+@pytest.mark.parametrize("policy", POLICIES[:5], ids=str)
+def test_runs_that_share_one_copy_of_the_arms_play_as_they_do_alone(policy, noise):
+    grid = np.array(list(itertools.product([-0.6, 0, 0.8], repeat=3)))  # ties everywhere
+    problems = [mb.FixedArms(grid, [[0.8, 0.6, 0], [0, 0, 0], [0, -1, 0]], noise)]
+    problems.append(mb.paper_instance(20, 900, 3, noise=noise))
+    together = mb.simulate(problems, policy, 60, repeats=7)
+    with ThreadPoolExecutor(14) as pool:
+        alone = mb.simulate(problems, policy, 60, repeats=7, executor=pool)
+    assert np.array_equal(together.actions, alone.actions)
+
+
+def test_the_offer_of_a_subclass_is_used_and_checked():
+    class Shuffled(mb.FixedArms):
+        def offer(self, rng, n):
+            order = np.array([rng.permutation(self.n_arms) for _ in range(n)])
+            return self.arms[order], self.means[order]
+
+    class Short(mb.FixedArms):
+        def offer(self, rng, n):
+            return self.arms, self.means
+
+    arms, objectives = [[1, 0], [0, 1], [-1, -1]], np.eye(2)
+    problems = [kind(arms, objectives, 0) for kind in (mb.FixedArms, Shuffled)]
+    result = mb.simulate(problems, mb.MORRGreedy(), 90)
+    assert result.pulls[0, 2] == 1 and result.pulls[1].min() > 15
+    assert result.final_regret.tolist() == [1, 1]
+    with pytest.raises(ValueError, match=r"Short.offer\(rng, 256\) gave shapes"):
+        mb.simulate(Short(arms, objectives), mb.Uniform(), 5)
+
+
+@pytest.mark.parametrize(
+    ("policy", "length"),
+    [(mb.MORRGreedy(), 3), (mb.ParetoUCB(), 9), (mb.ScalarizedUCB(), 27)],
+    ids=str,
+)
+def test_a_start_that_ends_at_the_horizon_is_not_stuck(policy, length):
+    stuck = [mb.simulate(FIXED, policy, length + extra).stuck.item() for extra in (-1, 0, 1)]
+    assert stuck == [True, False, False]

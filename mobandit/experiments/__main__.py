@@ -3,13 +3,14 @@
 import argparse
 import multiprocessing
 import os
+import signal
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
 from mobandit import checks
-from mobandit.experiments import FIGURES, FULL, Scale, draw, run, summary
+from mobandit.experiments import FIGURES, FULL, Scale, draw, summary
+from mobandit.experiments.runner import one_by_one
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -39,16 +40,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The workers inherit these: one thread each, and no progress bars drawn over one another.
     os.environ.update(OMP_NUM_THREADS="1", TQDM_DISABLE="1")
     workers = min(4, os.cpu_count() or 1)  # each can hold most of a gigabyte
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        table = run(figures, scale, pool)
+    deaf = (signal.SIGINT, signal.SIG_IGN)  # to Ctrl-C; leaving the block below ends them at once
+    try:
+        with multiprocessing.get_context("spawn").Pool(workers, signal.signal, deaf) as pool:
+            for figure, table in one_by_one(figures, scale, pool):
+                stem = options.out / f"figure-{figure}"
+                summary.write(summary.rows_of(figure, table), Path(f"{stem}.csv"))
+                draw(figure, table).savefig(f"{stem}.png")
+                figures.remove(figure)
+                print(f"Wrote {stem}.png and .csv", flush=True)
+    except KeyboardInterrupt:
+        parser.exit(130, f"\nStopped. These are still to run: {' '.join(figures)}\n")
     if options.store:
         summary.write(summary.summarize(table), summary.PATH)
         print(f"Wrote {summary.PATH}")
-    for figure in figures:
-        stem = options.out / f"figure-{figure}"
-        summary.write(summary.rows_of(figure, table), Path(f"{stem}.csv"))
-        draw(figure, table).savefig(f"{stem}.png")
-        print(f"Wrote {stem}.png and .csv")
 
 
 if __name__ == "__main__":

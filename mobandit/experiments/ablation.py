@@ -7,7 +7,7 @@ import numpy as np
 import mobandit as mb
 from mobandit.checks import FloatArray
 from mobandit.experiments.design import SIZES, Scale
-from mobandit.instances import unit_rows
+from mobandit.problems.instances import unit_rows
 
 ANGLES = (0, 15, 30, 45, 60, 75, 90)
 NOISES = (0.1, 1.0)
@@ -26,16 +26,11 @@ def measure(policy: mb.MORRGreedy, angle: int, noise: float, scale: Scale) -> di
     # Arms uniform on the sphere favour no direction, so no angle gets easier objectives.
     sets = unit_rows(np.random.default_rng(0).standard_normal((4 * scale.instances, K, D)))
     problems = [mb.FixedArms(arms, fan(angle), noise) for arms in sets]
-    result = mb.simulate(
-        problems, policy, scale.horizon, scale.repeats, record=["targets", "features"]
-    )
-    loss = np.take_along_axis(result.losses, result.targets[..., None], axis=2)
-    half = scale.horizon // 2
-    own = result.targets[:, half:, None] == np.unique(result.targets)
+    result = mb.simulate(problems, policy, scale.horizon, scale.repeats, record="features")
     by_run = {
-        "regret": result.pareto_regret[:, -1],
-        "loss": loss.sum(axis=(1, 2)),
-        "locked": ((own & (loss[:, half:] >= 0.05)).sum(axis=1) > own.sum(axis=1) / 2).mean(axis=1),
+        "regret": result.final_regret,
+        "loss": result.turn_losses.sum(axis=1),
+        "locked": result.locked()[:, np.unique(result.targets)].mean(axis=1),
         "min_eigenvalue": np.linalg.eigvalsh(result.features.mT @ result.features)[:, 0],
     }
     return {name: values.reshape(len(sets), -1).mean(axis=1) for name, values in by_run.items()}

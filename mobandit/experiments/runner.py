@@ -1,11 +1,13 @@
 """Run what some figures need, each run once, and return one tidy table."""
 
+import operator
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
+import numpy as np
 from pandas import DataFrame
 
 import mobandit as mb
@@ -33,22 +35,29 @@ def run(
     ``start_rounds`` and ``excess``. That is the regret less MORR-Greedy's with λ = 0.01, paired
     by instance. A row does not depend on which other figures are run.
     """
-    figures = [figures] if isinstance(figures, str) else list(figures)
-    settings: dict[tuple[str, str], set[Entry]] = defaultdict(set)
-    for name in figures:
-        checks.choice("figure", name, FIGURES)
-        for entry in FIGURES[name]:
-            settings[entry.contexts, entry.size].add(entry)
-    # The last settings are the slowest, and a pool ends sooner if they go first.
-    jobs = [partial(play, sorted(group), scale) for group in reversed(settings.values())]
-    if "ablation" in figures:
-        jobs += [partial(ablation.ablate, noise, scale) for noise in ablation.NOISES]
-    if executor is None:
-        parts = [job() for job in jobs]
-    else:
-        parts = [future.result() for future in [executor.submit(job) for job in jobs]]
-    table = DataFrame([row for part in parts for row in part])
-    return table.reindex(columns=[*KEYS, "mean", "half_width"]).sort_values(KEYS, ignore_index=True)
+    *_, (_, table) = one_by_one(figures, scale, executor)
+    return table
+
+
+def one_by_one(
+    figures: str | Iterable[str], scale: Scale, executor: Any = None
+) -> Iterator[tuple[str, DataFrame]]:
+    """Yield each figure as it is finished, with the table so far. Nothing is run twice."""
+    names = [figures] if isinstance(figures, str) else list(figures)
+    done: set[Entry] = set()
+    rows: list[dict[str, Any]] = []
+    for name in dict.fromkeys([checks.choice("figure", name, FIGURES) for name in names]):
+        settings = defaultdict(list)
+        for entry in sorted(set(FIGURES[name]) - done):
+            settings[entry.contexts, entry.size].append(entry)
+        done.update(FIGURES[name])
+        jobs = [partial(play, group, scale) for group in settings.values()]
+        if name == "ablation":
+            jobs += [partial(ablation.ablate, noise, scale) for noise in ablation.NOISES]
+        for part in (executor.map if executor else map)(operator.call, jobs):
+            rows += part
+        table = DataFrame(rows).reindex(columns=[*KEYS, "mean", "half_width"])
+        yield name, table.sort_values(KEYS, ignore_index=True)
 
 
 def play(entries: list[Entry], scale: Scale) -> list[dict[str, Any]]:
@@ -58,7 +67,7 @@ def play(entries: list[Entry], scale: Scale) -> list[dict[str, Any]]:
     reference = Entry(contexts, size, GREEDY, START[contexts], 0.01)
     policies = {str(e): e.build(problems[0].n_features) for e in [reference, *entries]}
     results = mb.compare(problems, policies, scale.horizon, scale.repeats)
-    least = results[str(reference)].pareto_regret[:, -1]
+    least = results[str(reference)].final_regret
     rows = []
     for entry in entries:
         result = results[str(entry)]
@@ -70,7 +79,7 @@ def play(entries: list[Entry], scale: Scale) -> list[dict[str, Any]]:
         found = {(name, scale.horizon): interval for name, interval in last.items()}
         for t in curve_rounds(scale.horizon):
             found["regret", t] = result.interval(regret[:, t - 1])
-        case = {**entry._asdict(), "noise": problems[0].noise[0]}
+        case = {**entry._asdict(), "noise": np.asarray(problems[0].noise)[0]}
         for (name, t), interval in found.items():
             numbers = {"mean": interval.mean, "half_width": interval.half_width}
             rows.append({**case, "measure": name, "round": t, **numbers})

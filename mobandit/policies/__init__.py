@@ -1,1 +1,1 @@
-"""Policies, one file to a family. ``base.py`` says what they have in common."""
+"""One file for each family of policies. A plain class of your own needs nothing from here."""

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mobandit.checks import FloatArray, IntArray
+from mobandit.checks import BoolArray, FloatArray, IntArray
 from mobandit.pareto import undominated
 from mobandit.randomness import Draws
+
+TIE = 1e-12  # scores this close, relatively, are equal: a product may round equal rows differently
 
 
 @dataclass(frozen=True)
@@ -19,54 +21,11 @@ class Setting:
     n_objectives: int
 
 
-class Learner(ABC):
-    """The state of a policy in many runs at once. Every array has a leading run axis.
-
-    A learner may also offer ``estimates``, (runs, M, d), and ``targets``, the objective that
-    each run last served, for :func:`simulate` to record.
-    """
-
-    @abstractmethod
-    def select(self, arms: FloatArray) -> IntArray:
-        """Return each run's choice among ``arms``, (runs, K, d)."""
-
-    @abstractmethod
-    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        """Learn that pulling ``actions``, (runs,), among ``arms`` gave ``rewards``, (runs, M)."""
-
-    @property
-    def start_rounds(self) -> IntArray | int:
-        """How many rounds each run has spent in a forced start."""
-        return 0
-
-
-class RowLearner(Learner):
-    """A learner that keeps statistics for each arm, and so knows an arm by its row."""
-
-    n_arms = 0
-
-    def meet(self, arms: FloatArray) -> None:
-        """Make room for the arms when they are first seen, and insist on as many afterwards."""
-        if not self.n_arms:
-            self.n_arms = arms.shape[1]
-            self.make_room()
-        if arms.shape[1] != self.n_arms:
-            raise ValueError(
-                f"arms has {arms.shape[1]} rows, but this policy keeps statistics for each of "
-                f"{self.n_arms} arms. Offer the same arms in the same order, or use a policy that "
-                "learns from features."
-            )
-
-    @abstractmethod
-    def make_room(self) -> None:
-        """Set up the statistics of ``n_arms`` arms."""
-
-
 class Policy(ABC):
     """The base of the built-in policies. A reader's own policy needs no base class."""
 
     @abstractmethod
-    def learner(self, setting: Setting, draws: Draws) -> Learner:
+    def learner(self, setting: Setting, draws: Draws) -> "Learner":
         """Return a fresh learner for ``draws.n_runs`` runs."""
 
     @property
@@ -84,22 +43,86 @@ class Policy(ABC):
         object.__setattr__(self, field, tuple(map(tuple, rows) if values.ndim == 2 else rows))
 
 
-def pulled(rows: FloatArray, actions: IntArray) -> FloatArray:
-    """Return each run's chosen entry, (runs, ...), from ``rows``, (runs, K, ...)."""
-    if len(actions) == 1:  # for an agent, a view is several times quicker
+class Learner(ABC):
+    """The state of a policy in many runs at once. Every array has a leading run axis.
+
+    A learner may also have ``estimates``, (runs, M, d), for :func:`simulate` to record.
+    """
+
+    targets: IntArray | int | None = None  # whose turn it last was, if the policy takes turns
+    busy: int | None = None  # the run that is being worked on, if they are done one by one
+
+    @abstractmethod
+    def select(self, arms: FloatArray) -> IntArray:
+        """Return each run's choice among ``arms``, (runs, K, d)."""
+
+    @abstractmethod
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        """Learn that pulling ``actions``, (runs,), among ``arms`` gave ``rewards``, (runs, M)."""
+
+    @property
+    def start_rounds(self) -> IntArray | int:
+        """How many rounds each run has spent in a forced start."""
+        return 0
+
+    @property
+    def starting(self) -> BoolArray | bool:
+        """Whether each run's next round would belong to that start."""
+        return False
+
+
+class RowLearner(Learner):
+    """A learner that keeps statistics for each arm, and so knows an arm by its row."""
+
+    n_arms = 0
+
+    def require_same_rows(self, arms: FloatArray) -> None:
+        """Allocate for the arms when they are first seen, and insist on as many afterwards."""
+        if not self.n_arms:
+            self.n_arms = arms.shape[1]
+            self.allocate()
+        if arms.shape[1] != self.n_arms:
+            raise ValueError(
+                f"arms has {arms.shape[1]} rows, but this policy keeps statistics for each of "
+                f"{self.n_arms} arms. Offer the same arms in the same order, or use a policy that "
+                "learns from features."
+            )
+
+    @abstractmethod
+    def allocate(self) -> None:
+        """Set up the statistics of ``n_arms`` arms."""
+
+
+def ratings(arms: FloatArray, theta: FloatArray) -> FloatArray:
+    """Return x·θ for each arm, (runs, K), from ``arms``, (runs, K, d), and ``theta``, (runs, d)."""
+    if arms.strides[0] == 0:  # the runs share one copy of the arms, so one product serves all
+        return theta @ arms[0].T
+    return np.matvec(arms, theta)
+
+
+def pulled(rows: FloatArray, actions: IntArray | int) -> FloatArray:
+    """Return ``rows[run, actions[run]]`` for each run. The shortcuts are several times quicker."""
+    if isinstance(actions, int):
+        return rows[:, actions]
+    if len(actions) == 1:
         return rows[:, actions.item()]
+    if rows.strides[0] == 0:
+        return rows[0].take(actions, axis=0)
+    if rows.flags.c_contiguous:
+        firsts = np.arange(0, len(rows) * rows.shape[1], rows.shape[1])
+        return rows.reshape(-1, *rows.shape[2:]).take(firsts + actions, axis=0)
     return rows[np.arange(len(actions)), actions]
 
 
 def first_best(scores: FloatArray) -> IntArray:
-    """Return each run's argmax of ``scores``, (runs, K), taking the first of tied arms.
-
-    A matrix product may round equal rows differently, so the last few digits are ignored.
-    """
-    top = pulled(scores, scores.argmax(axis=1))
-    return (scores >= (top - 1e-12 * np.abs(top))[:, None]).argmax(axis=1)
+    """Return each run's argmax of ``scores``, (runs, K), taking the first of tied arms."""
+    if len(scores) == 1:  # an agent; a plain number is quicker than an array of one
+        top: Any = scores.item(scores.argmax())
+    else:
+        top = pulled(scores, scores.argmax(axis=1))[:, None]
+    return (scores >= top - TIE * abs(top)).argmax(axis=1)
 
 
 def draw_from_front(scores: FloatArray, draws: Draws) -> IntArray:
     """Return each run's uniform draw from the front of ``scores``, (runs, K, M)."""
-    return draws.index(np.array([undominated(run) for run in scores]))
+    return draws.index(undominated(scores))

@@ -11,15 +11,25 @@ from mobandit.pareto import undominated
 from mobandit.policies.base import Learner, Policy, RowLearner, Setting, draw_from_front, first_best
 from mobandit.randomness import Draws
 
+FAVOUR = 0.9  # the share of a default weighting that goes to its own objective first
+MARGIN = 0.1  # the most by which Chebyshev's reference point lies below the front
+
 
 @dataclass(frozen=True, kw_only=True)
 class ParetoUCB(Policy):
     """Pull every arm once, then draw uniformly from the front of the optimistic averages.
 
-    After n pulls, n_i of them of arm i, its bonus is scale·√(2 log(n·(MK)^¼)/n_i).
+    This is Algorithm 3.1, in Chapter 3. After n pulls, n_i of them of arm i, the arm scores
+
+    its average reward + scale·√(2 log(n·(MK)^¼)/n_i),  on each objective.
 
     Args:
         scale: 1 suits rewards in [0, 1]. For noise of size σ, 2σ is the matching value.
+
+    >>> import mobandit as mb
+    >>> problem = mb.FixedMeans([[1, 0], [0, 1], [-1, -1]], noise=0)
+    >>> int(mb.simulate(problem, mb.ParetoUCB(scale=0.1), 100).pulls[0, 2])
+    1
     """
 
     scale: float = 1.0
@@ -36,14 +46,26 @@ class ParetoUCB(Policy):
 class ScalarizedUCB(Policy):
     """Draw one of several weightings of the objectives each round, and run UCB1 on it.
 
-    Each weighting keeps its own averages, and starts by pulling every arm once.
+    The weightings are those of Chapter 2. Each keeps its own averages μ̂_i and counts n_i, and
+    starts by pulling every arm once. Then, with g_w its score and n = Σ n_i, it pulls
+
+    argmax_i g_w(μ̂_i) + scale·√(2 log n/n_i).
+
+    A reward that no weighting asked for, such as a logged one, teaches them all.
 
     Args:
         weights: one weighting in each row, (n, M). By default there is one that favours each
             objective, 0.9·e_m + 0.1/M, and one that is even.
         kind: ``"linear"`` scores an arm by w·μ, and ``"chebyshev"`` by min_m w_m(μ_m − z_m). We
             put z below the estimated front's lowest values, by a random margin of up to 0.1.
-        scale: multiplies the bonus √(2 log n/n_i), as in :class:`ParetoUCB`.
+            The minimum leaves out any objective of weight 0.
+        scale: as for :class:`ParetoUCB`.
+
+    >>> import mobandit as mb
+    >>> problem = mb.FixedMeans([[1, 0], [0, 1], [0.4, 0.4]], noise=0)
+    >>> policy = mb.ScalarizedUCB(weights=[[0.5, 0.5]], kind="chebyshev", scale=0)
+    >>> mb.simulate(problem, policy, 100).pulls.tolist()
+    [[1, 1, 98]]
     """
 
     weights: ArrayLike | None = None
@@ -56,16 +78,13 @@ class ScalarizedUCB(Policy):
         checks.number("scale", self.scale)
         if self.weights is not None:
             weights = checks.distribution("weights", self.weights, "weightings", "objectives")
-            if self.kind == "chebyshev" and not weights.all():
-                raise ValueError(
-                    "weights holds a 0, which makes all good arms tie when kind='chebyshev'. "
-                    "Use positive weights."
-                )
             self._freeze("weights", weights)
 
     def learner(self, setting: Setting, draws: Draws) -> Learner:
         m = setting.n_objectives
-        default = np.vstack([0.9 * np.eye(m) + 0.1 / m, np.full((int(m > 1), m), 1 / m)])
+        default = np.vstack(
+            [FAVOUR * np.eye(m) + (1 - FAVOUR) / m, np.full((int(m > 1), m), 1 / m)]
+        )
         weights = default if self.weights is None else np.array(self.weights)
         checks.per_objective("weights", weights.shape[1], m)
         return ScalarizedLearner(self, weights, setting, draws)
@@ -79,7 +98,7 @@ class Averages(RowLearner):
         self.runs = np.arange(draws.n_runs)
         self.round = 0
 
-    def make_room(self) -> None:
+    def allocate(self) -> None:
         self.counts = np.zeros((len(self.runs), self.n_tallies, self.n_arms))
         self.means = np.zeros((*self.counts.shape, self.n_objectives))
         self.awaited = np.zeros_like(self.counts)  # pulls whose rewards have not arrived
@@ -94,6 +113,10 @@ class Averages(RowLearner):
     def start_rounds(self) -> int:
         return min(self.round, self.n_tallies * self.n_arms)
 
+    @property
+    def starting(self) -> bool:
+        return self.round < self.n_tallies * self.n_arms
+
 
 def bonus(counts: FloatArray, factor: float = 1.0) -> FloatArray:
     """Return √(2 log(factor·n)/n_i) from ``counts``, (runs, K)."""
@@ -107,7 +130,7 @@ class ParetoLearner(Averages):
         self.scale = scale
 
     def select(self, arms: FloatArray) -> IntArray:
-        self.meet(arms)
+        self.require_same_rows(arms)
         self.round += 1
         if self.round <= self.n_arms:
             return np.full_like(self.runs, self.round - 1)
@@ -115,7 +138,7 @@ class ParetoLearner(Averages):
         return draw_from_front(self.means[:, 0] + raised[..., None], self.draws)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        self.meet(arms)
+        self.require_same_rows(arms)
         self.add(0, actions, rewards)
 
 
@@ -126,11 +149,12 @@ class ScalarizedLearner(Averages):
         super().__init__(len(weights), setting, draws)
         self.policy, self.weights = policy, weights
         if policy.kind == "chebyshev":
-            self.margins = np.array([g.uniform(0, 0.1, weights.shape[1]) for g in draws.generators])
+            m = setting.n_objectives
+            self.margins = np.array([rng.uniform(0, MARGIN, m) for rng in draws.generators])
 
     def select(self, arms: FloatArray) -> IntArray:
-        self.meet(arms)
-        if self.round < self.n_tallies * self.n_arms:
+        self.require_same_rows(arms)
+        if self.starting:
             tallies, actions = np.divmod(np.full_like(self.runs, self.round), self.n_arms)
         else:
             tallies = self.draws.index(np.ones(self.n_tallies))
@@ -143,15 +167,20 @@ class ScalarizedLearner(Averages):
         return actions
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        self.meet(arms)
+        self.require_same_rows(arms)
         tallies = self.awaited[self.runs, :, actions].argmax(axis=1)  # who asked for this arm
         entry = (self.runs, tallies, actions)
-        self.awaited[entry] = np.maximum(self.awaited[entry] - 1, 0)
-        self.add(tallies, actions, rewards)
+        if self.awaited[entry].all():
+            self.awaited[entry] -= 1
+            self.add(tallies, actions, rewards)
+        else:  # only an agent can be told of a pull that it did not ask for
+            for tally in range(self.n_tallies):
+                self.add(tally, actions, rewards)
 
     def scalarize(self, means: FloatArray, weights: FloatArray) -> FloatArray:
         """Return one value for each arm, (runs, K)."""
         if self.policy.kind == "linear":
             return np.matvec(means, weights)
-        reference = np.array([run[undominated(run)].min(axis=0) for run in means]) - self.margins
-        return (weights[:, None] * (means - reference[:, None])).min(axis=2)
+        lowest = means.min(axis=1, where=undominated(means)[..., None], initial=np.inf)
+        leads = weights[:, None] * (means - (lowest - self.margins)[:, None])
+        return leads.min(axis=2, where=weights[:, None] > 0, initial=np.inf)

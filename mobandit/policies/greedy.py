@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mobandit import checks
-from mobandit.checks import FloatArray, IntArray
-from mobandit.policies.base import Learner, Policy, Setting, first_best, pulled
+from mobandit.checks import BoolArray, FloatArray, IntArray
+from mobandit.policies.base import Learner, Policy, Setting, first_best, pulled, ratings
 from mobandit.policies.start import PrintedStart, SpanningStart
 from mobandit.policies.turns import RandomTurns, RoundRobin, Turns, whole_frequencies
 from mobandit.randomness import Draws
@@ -15,11 +15,10 @@ from mobandit.regression import LeastSquares
 
 
 class GreedyLearner(Learner):
-    """Algorithm 1 of the paper, and Algorithm D.1 when the turns are random."""
+    """Algorithm 5.1, in many runs at once. With random turns it is Algorithm 8.1."""
 
     def __init__(self, policy: "Greedy", turns: Turns, setting: Setting, n_runs: int) -> None:
         self.turns = turns
-        self.runs = np.arange(n_runs)
         self.fit = LeastSquares(n_runs, setting.n_features, setting.n_objectives)
         self.start = (
             SpanningStart(self.fit.span, policy.threshold)
@@ -28,14 +27,27 @@ class GreedyLearner(Learner):
         )
 
     def select(self, arms: FloatArray) -> IntArray:
-        self.targets = self.turns.next()
-        estimate = self.fit.estimates[self.runs, self.targets]
-        greedy = first_best(np.matvec(arms, estimate))
-        return self.start.overrule(greedy, arms, self.targets)
+        self.arms, actions = arms, np.empty(len(arms), dtype=int)
+        # The turn belongs to objective m(t).
+        m = self.targets = self.turns.next()
+
+        # 1. Start. While λ_min(V) ≤ λ, cycle through arms that span. These rounds number T0.
+        starting = self.start.running(arms)  # some runs may leave it sooner than others
+        n_starting = np.count_nonzero(starting)
+        if n_starting > 0:
+            actions[starting] = self.start.select(arms, m, starting)
+            self.start.rounds += starting
+
+        # 2. Greedy turns. Afterwards, pull the arm with the largest x·θ̂_m.
+        if n_starting < len(starting):
+            theta = pulled(self.fit.estimates, m)  # θ̂_m of each run, (runs, d)
+            np.copyto(actions, first_best(ratings(arms, theta)), where=~starting)
+        return actions
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        # 3. Learning. Use all M rewards to update all M estimates, θ̂_m = V⁻¹ Σ x y_m.
         x = pulled(arms, actions)
-        self.fit.update(x, rewards)  # every pull teaches every objective
+        self.fit.update(x, rewards)
         self.start.update(x)
 
     @property
@@ -45,6 +57,10 @@ class GreedyLearner(Learner):
     @property
     def start_rounds(self) -> IntArray:
         return self.start.rounds
+
+    @property
+    def starting(self) -> BoolArray:
+        return self.start.running(self.arms)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +81,10 @@ class Greedy(Policy):
 class MORRGreedy(Greedy):
     """Take the objectives in turn, and pull the arm that least squares rates best for each.
 
+    This is Algorithm 5.1, in Chapter 5. After the start, on the turn of objective m, it pulls
+
+    argmax_i x_i·θ̂_m,  where θ̂_m = V⁻¹ Σ x y_m and V = Σ x xᵀ, summed over all past pulls.
+
     By default the start pulls arms that span what is offered, and ends as soon as the
     estimates are determined on that span. It always ends.
 
@@ -74,6 +94,11 @@ class MORRGreedy(Greedy):
             greedy for β_m until λ_min exceeds the threshold in all of ℝ^d. It may never end.
         frequencies: how many turns in a row each objective gets in a cycle, one each by
             default. ``[1, 0]`` serves the first of two objectives alone.
+
+    >>> import mobandit as mb
+    >>> problem = mb.FixedArms([[1, 0], [0, 1], [0.8, -0.6]], [[1, 0], [0, 1]], noise=0)
+    >>> mb.simulate(problem, mb.MORRGreedy(frequencies=[3, 1]), 8).actions.tolist()
+    [[0, 1, 0, 1, 0, 0, 0, 1]]
     """
 
     frequencies: ArrayLike | None = None
@@ -98,10 +123,18 @@ class MORRGreedy(Greedy):
 class MOROGreedy(Greedy):
     """Like :class:`MORRGreedy`, but each round's objective is drawn at random.
 
+    This is Algorithm 8.1, in Chapter 8: draw m with chance w_m, and pull argmax_i x_i·θ̂_m.
+
     Args:
         threshold: as for :class:`MORRGreedy`.
         initial: as for :class:`MORRGreedy`.
         weights: the chance w_m of each objective, equal by default.
+
+    >>> import mobandit as mb
+    >>> problem = mb.FixedArms([[1, 0], [0, 1]], [[1, 0], [0, 1]])
+    >>> result = mb.simulate(problem, mb.MOROGreedy(weights=[0.8, 0.2]), 1000)
+    >>> (result.pulls / 1000).round(1).tolist()
+    [[0.8, 0.2]]
     """
 
     weights: ArrayLike | None = None

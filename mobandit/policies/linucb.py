@@ -12,7 +12,7 @@ from mobandit.policies.base import Learner, Policy, RowLearner, Setting, first_b
 from mobandit.randomness import Draws
 from mobandit.regression import LeastSquares
 
-MAX_CONTEXTS = 1000
+MAX_CONTEXTS = 1000  # for one arm of LinUCB-d
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +35,21 @@ class PerArmUCB(Policy):
 class LinUCB(PerArmUCB):
     """Fit a ridge regression for each arm, and pull the largest rating plus ρ widths.
 
+    This is the policy of Chapter 11. With V_a = ridge·I + Σ x xᵀ and θ̂_a = V_a⁻¹ Σ x y, both
+    summed over the pulls of arm a, it pulls
+
+    argmax_a x_a·θ̂_a + ρ √(x_aᵀ V_a⁻¹ x_a).
+
     Args:
         alpha: a constant ρ. By default ρ_t = 1 + √((2 + d)·log(1 + t·log² t)), the schedule for
             features, parameters and noise of size 1.
         ridge: the penalty, l² in the source.
+
+    >>> import mobandit as mb
+    >>> agent = mb.Agent(mb.LinUCB(ridge=3), n_features=1, n_objectives=1)
+    >>> agent.update([[1], [1]], action=0, reward=2)
+    >>> [values.round(2).tolist() for values in agent.rate([[1], [1]])]
+    [[0.5, 0.0], [0.5, 0.58]]
     """
 
     def learner(self, setting: Setting, draws: Draws) -> Learner:
@@ -49,6 +60,11 @@ class LinUCB(PerArmUCB):
 class LinUCBd(PerArmUCB):
     """Rate each arm by the least-variance mix of its average rewards in past contexts.
 
+    This is Algorithm 11.1, in Chapter 11. For each arm, the weights b minimise Σ b_c²/N_c subject
+    to Σ b_c x_c = x. With ȳ_c the arm's average reward in context c, it pulls the largest
+
+    Σ b_c ȳ_c + ρ √(Σ b_c²/N_c).
+
     The ratings equal those of :class:`LinUCB`, but no parameter is ever estimated. A round costs
     time in proportion to the distinct contexts, of which an arm may have 1,000.
     :meth:`Agent.mix` shows the weights.
@@ -56,6 +72,12 @@ class LinUCBd(PerArmUCB):
     Args:
         alpha: as for :class:`LinUCB`.
         ridge: l², where the d dummy contexts have features l·e_j.
+
+    >>> import mobandit as mb
+    >>> agent = mb.Agent(mb.LinUCBd(), n_features=1, n_objectives=1)
+    >>> agent.update([[1]], action=0, reward=2)
+    >>> agent.mix([[1]], action=0).weights.round(2).tolist()
+    [0.5, 0.5]
     """
 
     name = "LinUCB-d"
@@ -107,20 +129,21 @@ class PerArmLearner(RowLearner):
 
 
 class RidgeLearner(PerArmLearner):
-    def make_room(self) -> None:
+    def allocate(self) -> None:
         self.fit = LeastSquares(len(self.runs) * self.n_arms, self.d, 1, self.policy.ridge)
         self.first_rows = self.runs * self.n_arms
 
     def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
-        self.meet(arms)
+        self.require_same_rows(arms)
         ratings, widths = self.fit.predict(arms.reshape(-1, self.d))
         return ratings.reshape(-1, self.n_arms), widths.reshape(-1, self.n_arms)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        self.meet(arms)
-        first = actions.item(0)
-        rows = slice(first, first + 1) if len(actions) == 1 else self.first_rows + actions
-        self.fit.update(pulled(arms, actions), rewards, rows)
+        self.require_same_rows(arms)
+        if len(actions) == 1:  # an agent; without the run axis, each step is quicker
+            self.fit.update(arms[0, actions.item()], rewards[0], actions.item())
+        else:
+            self.fit.update(pulled(arms, actions), rewards, self.first_rows + actions)
 
     @property
     def estimates(self) -> FloatArray:
@@ -130,7 +153,7 @@ class RidgeLearner(PerArmLearner):
 class MixingLearner(PerArmLearner):
     """Arrays are (runs, K, contexts, ...). An unused slot has count 0, and so gets weight 0."""
 
-    def make_room(self) -> None:
+    def allocate(self) -> None:
         dummies = math.sqrt(self.policy.ridge) * np.eye(self.d)
         self.contexts = np.tile(dummies, (len(self.runs), self.n_arms, 1, 1))
         self.counts = np.ones(self.contexts.shape[:3])
@@ -138,13 +161,13 @@ class MixingLearner(PerArmLearner):
         self.mixing = least_variance(self.contexts, self.counts)
 
     def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
-        self.meet(arms)
+        self.require_same_rows(arms)
         weights = np.matvec(self.mixing, arms)
         variances = np.vecdot(weights, weights / np.maximum(self.counts, 1))
         return np.vecdot(weights, self.averages), np.sqrt(variances)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        self.meet(arms)
+        self.require_same_rows(arms)
         x, arm = pulled(arms, actions), (self.runs, actions)
         entry = (*arm, self.slots(x, actions))
         self.contexts[entry] = x
@@ -172,7 +195,7 @@ class MixingLearner(PerArmLearner):
 
     def mix(self, arms: FloatArray, action: int) -> Mix:
         """Return how the first run rates one of ``arms``."""
-        self.meet(arms)
+        self.require_same_rows(arms)
         used = (0, action, self.counts[0, action] > 0)
         weights = self.mixing[used] @ arms[0, action]
         return Mix(self.contexts[used], self.counts[used], self.averages[used], weights)

@@ -15,12 +15,23 @@ from mobandit.regression import Gram
 class MOGLBUCB(Policy):
     """Estimate by online Newton steps, and draw uniformly from the optimistic front.
 
-    With Z = I + ½ Σ x xᵀ, arm x scores x·θ̂_m + √(c·log det Z · xᵀZ⁻¹x) on objective m.
+    This is Algorithm 10.1, in Chapter 10. With Z = I + ½ Σ x xᵀ, arm x scores
+
+    x·θ̂_m + √(c·log det Z · xᵀZ⁻¹x)  on objective m.
+
+    After a pull, θ̂_m steps to θ̂_m + (y_m − x·θ̂_m) Z⁻¹x, and from there to the nearest point
+    of the ball, in the norm of Z.
 
     Args:
         c: the width of the confidence sets. The paper tries 1 and 0.1.
         radius: D, a bound on every ‖θ_m‖. The estimates are kept inside this ball, so a
             radius that is too small biases them for good.
+
+    >>> import mobandit as mb
+    >>> agent = mb.Agent(mb.MOGLBUCB(), n_features=1, n_objectives=2)
+    >>> agent.update([[1]], action=0, reward=[0.3, 3])
+    >>> agent.estimates.round(2).tolist()
+    [[0.2], [1.0]]
     """
 
     c: float = 1.0
@@ -43,6 +54,7 @@ class MOGLBLearner(Learner):
         self.factorize()
 
     def select(self, arms: FloatArray) -> IntArray:
+        # With Z = axes·diag(eigenvalues)·axesᵀ, these are c·log det Z, and Z^(−½)x for each arm.
         squared_radius = self.policy.c * np.log(self.eigenvalues).sum(axis=1, keepdims=True)
         whitened = arms @ (self.axes / np.sqrt(self.eigenvalues)[:, None])
         bonus = np.sqrt(squared_radius * np.einsum("rkd,rkd->rk", whitened, whitened))

@@ -1,27 +1,28 @@
 """A reader's own policy: a plain class for one run, with no base class and no batch axis."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mobandit import checks
-from mobandit.checks import FloatArray, IntArray
+from mobandit.checks import BoolArray, FloatArray, IntArray
 from mobandit.policies.base import Learner, Policy, Setting
 from mobandit.randomness import Draws
 
 PolicyClass = Callable[[Setting, "np.random.Generator"], Any]
+OF_A_RUN = {"select", "update", "estimates", "targets", "start_rounds", "starting", "rate", "mix"}
 
 
 def as_policy(policy: Policy | PolicyClass) -> Policy:
     """Return a built-in policy as it is, and a plain class wrapped to look like one."""
-    if isinstance(policy, Policy):
-        return policy
     bare = getattr(policy, "func", policy)  # the class inside a functools.partial
+    if isinstance(policy, Policy):
+        refuse_what_would_be_ignored(type(policy))
+        return policy
     if isinstance(bare, type) and issubclass(bare, Policy):
+        refuse_what_would_be_ignored(bare)
         name = bare.__name__
         raise TypeError(f"policy is the class {name}. Write {name}(), with any options inside.")
     if not callable(policy):
@@ -32,6 +33,24 @@ def as_policy(policy: Policy | PolicyClass) -> Policy:
     return OwnPolicy(policy)
 
 
+def refuse_what_would_be_ignored(kind: type[Policy]) -> None:
+    """Refuse a subclass of a built-in that defines something which nothing would read."""
+    options = {name: f.default for name, f in getattr(kind, "__dataclass_fields__", {}).items()}
+    for name in sorted(OF_A_RUN - set(options)):
+        if hasattr(kind, name):
+            raise TypeError(
+                f"{kind.__name__} defines {name}, which would be ignored: a built-in policy only "
+                "holds options, and its learner plays. Write a plain class with no base. To "
+                "build on a built-in, give that class an Agent and call its select and update."
+            )
+    for name, default in options.items():
+        if getattr(kind, name, default) is not default:
+            raise TypeError(
+                f"{kind.__name__} sets {name} on the class, which would be ignored. Pass it as an "
+                f"argument instead, as in {kind.__name__}({name}=...)."
+            )
+
+
 @dataclass(frozen=True)
 class OwnPolicy(Policy):
     """A plain class, or a ``functools.partial`` of one, as a policy."""
@@ -39,52 +58,66 @@ class OwnPolicy(Policy):
     make: PolicyClass
 
     def __post_init__(self) -> None:
-        require_arguments(self.name, "__init__", self.make, "setting", "rng")
+        checks.arguments(f"{self.name}.__init__", self.make, "__init__", "self", "setting", "rng")
 
     @property
     def name(self) -> str:
-        return getattr(getattr(self.make, "func", self.make), "__name__", "policy")
+        bare = getattr(self.make, "func", self.make)
+        name = getattr(bare, "name", None)
+        return name if isinstance(name, str) else getattr(bare, "__name__", "policy")
 
     def learner(self, setting: Setting, draws: Draws) -> Learner:
         copies = [self.make(setting, rng) for rng in draws.generators]
-        select, update = (getattr(copies[0], method, None) for method in ("select", "update"))
-        require_arguments(self.name, "select", select, "arms")
-        require_arguments(self.name, "update", update, "arms", "action", "reward")
-        return Copies(self.name, copies)
+        for name, wanted in [("select", ["arms"]), ("update", ["arms", "action", "reward"])]:
+            method = getattr(copies[0], name, None)
+            checks.arguments(f"{self.name}.{name}", method, name, "self", *wanted)
+        return Copies(self.name, copies, setting.n_objectives)
 
 
 class Copies(Learner):
-    """One object of the reader's class for each run."""
+    """One object of the reader's class for each run. Their attributes become the learner's."""
 
-    def __init__(self, name: str, copies: list[Any]) -> None:
+    def __init__(self, name: str, copies: list[Any], n_objectives: int) -> None:
         self.choice, self.copies = f"the action that {name}.select returned", copies
+        self.n_objectives = n_objectives
 
     def select(self, arms: FloatArray) -> IntArray:
-        choices = [copy.select(offer) for copy, offer in zip(self.copies, arms, strict=True)]
-        return np.array([checks.action(self.choice, choice, arms.shape[1]) for choice in choices])
+        actions = []
+        for self.busy, copy in enumerate(self.copies):  # noqa: B020
+            actions.append(checks.action(self.choice, copy.select(arms[self.busy]), arms.shape[1]))
+        self.busy = None
+        return np.array(actions)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        for copy, *pull in zip(self.copies, arms, actions.tolist(), rewards.copy(), strict=True):
+        pulls = zip(self.copies, arms, actions.tolist(), rewards.copy(), strict=True)
+        for self.busy, (copy, *pull) in enumerate(pulls):  # noqa: B020
             copy.update(*pull)
+        self.busy = None
+        targets = self._whole_numbers("targets")
+        in_range = targets is not None and ((targets >= 0) & (targets < self.n_objectives)).all()
+        self.targets = targets if in_range else None
 
     @property
     def estimates(self) -> FloatArray:
         return np.array([copy.estimates for copy in self.copies])
 
+    @property
+    def start_rounds(self) -> IntArray | int:
+        return 0 if (rounds := self._whole_numbers("start_rounds")) is None else rounds
 
-def require_arguments(owner: str, method: str, function: Any, *arguments: str) -> None:
-    """Require ``function`` to accept the given positional arguments."""
-    try:
-        inspect.signature(function).bind(*arguments)
-    except ValueError:
-        if isinstance(function, partial):  # its options do not fit the class
-            raise TypeError(
-                f"{owner}.{method} takes {inspect.signature(function.func)}, which does not fit "
-                f"the options {function.keywords or function.args}. Check their names."
-            ) from None
-        raise
-    except TypeError:
-        found = f"takes {inspect.signature(function)}" if callable(function) else "is missing"
-        raise TypeError(
-            f"{owner}.{method} {found}. Define it as def {method}(self, {', '.join(arguments)})."
-        ) from None
+    @property
+    def starting(self) -> BoolArray:
+        return np.array([np.all(getattr(copy, "starting", True)) for copy in self.copies])
+
+    def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
+        ratings, widths = self.copies[0].rate(arms[0])
+        return np.array([ratings]), np.array([widths])
+
+    def mix(self, arms: FloatArray, action: int) -> Any:
+        return self.copies[0].mix(arms[0], action)
+
+    def _whole_numbers(self, name: str) -> IntArray | None:
+        """Return an attribute of each copy, unless the class lacks it or means something else."""
+        if not isinstance(checks.scalar(getattr(self.copies[0], name, None)), int):
+            return None
+        return np.array([getattr(copy, name) for copy in self.copies], dtype=int)

@@ -1,4 +1,4 @@
-"""The rounds before a greedy policy trusts its estimates."""
+"""Step 1 of Algorithm 5.1: the rounds before a greedy policy trusts its estimates."""
 
 from abc import ABC, abstractmethod
 
@@ -7,35 +7,32 @@ from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray, IntArray
-from mobandit.policies.base import Setting, first_best, pulled
+from mobandit.policies.base import Setting, first_best, pulled, ratings
 from mobandit.regression import TOLERANCE, Gram, Span
 
 
 class Start(ABC):
-    """Overrules greedy's choice in the runs whose data are still too thin.
+    """Runs while λ_min(V) ≤ λ, the ``threshold``.
 
-    ``seen`` is the span of the arms whose rewards have arrived; the estimator keeps it current.
+    Rounding blurs an eigenvalue of 0, so λ_min(V) > 0 is tested as "the pulls span". ``seen`` is
+    their span, which the least-squares fit keeps current.
     """
 
     def __init__(self, seen: Span, threshold: float | None) -> None:
         n_runs, self.d, _ = seen.complement.shape
         self.seen, self.threshold = seen, threshold or 0.0
         self.gram = Gram(n_runs, self.d)
-        self.rounds = np.zeros(n_runs, dtype=int)
-        self.finished = np.zeros(n_runs, dtype=bool)  # λ_min > threshold in all of ℝ^d
+        self.rounds = np.zeros(n_runs, dtype=int)  # T0, so far
+        self.finished = np.zeros(n_runs, dtype=bool)  # λ_min(V) > λ in all of ℝ^d, so for good
         self.all_finished = False
-        self.enough_for: FloatArray | None = None  # the last offer on which no run was waiting
 
-    def overrule(self, greedy: IntArray, arms: FloatArray, targets: IntArray | int) -> IntArray:
-        """Return the actions to play: the start's own where a run is waiting, else ``greedy``."""
-        if self.all_finished or arms is self.enough_for:
-            return greedy
-        waiting = self.waiting(arms)
-        if not waiting.any():
-            self.enough_for = arms
-            return greedy
-        self.rounds += waiting
-        return np.where(waiting, self.choose(arms, targets, waiting), greedy)
+    def running(self, arms: FloatArray) -> BoolArray:
+        """Return which runs are in the start, given this offer."""
+        return ~self.finished
+
+    @abstractmethod
+    def select(self, arms: FloatArray, m: IntArray | int, running: BoolArray) -> IntArray:
+        """Return the start's choice in each run that is ``running``, on objective ``m``'s turn."""
 
     def update(self, x: FloatArray) -> None:
         """Note one more pull in each run."""
@@ -48,17 +45,9 @@ class Start(ABC):
         self.finished |= ready
         self.all_finished = bool(self.finished.all())
 
-    @abstractmethod
-    def waiting(self, arms: FloatArray) -> BoolArray:
-        """Return which runs are in the start, given this offer."""
-
-    @abstractmethod
-    def choose(self, arms: FloatArray, targets: IntArray | int, waiting: BoolArray) -> IntArray:
-        """Return the start's choice in each run."""
-
 
 class PrintedStart(Start):
-    """Be greedy for a guess β_m until λ_min(V) exceeds the threshold, which may be never."""
+    """The paper's start: be greedy for a guess β_m. It may never end."""
 
     def __init__(
         self, seen: Span, threshold: float | None, initial: ArrayLike, setting: Setting
@@ -68,42 +57,56 @@ class PrintedStart(Start):
         checks.width("initial", self.initial, setting.n_features, "each arm")
         checks.per_objective("initial", len(self.initial), setting.n_objectives)
 
-    def waiting(self, arms: FloatArray) -> BoolArray:
-        return ~self.finished
-
-    def choose(self, arms: FloatArray, targets: IntArray | int, waiting: BoolArray) -> IntArray:
-        return first_best(np.matvec(arms, self.initial[targets]))
+    def select(self, arms: FloatArray, m: IntArray | int, running: BoolArray) -> IntArray:
+        guesses = self.initial[np.broadcast_to(m, len(arms))]
+        return first_best(ratings(arms, guesses))[running]
 
 
 class SpanningStart(Start):
-    """Cycle through arms that span the offer, until enough is known about that span.
+    """The book's start: cycle through arms that span the offer, and measure λ_min on that span.
 
     Each pull is the arm that sticks out furthest from the earlier pulls of its cycle, as in a
     pivoted QR factorisation. That needs no rewards, so they may arrive late.
     """
 
+    enough_for: FloatArray | None = None  # the last offer for which every run had seen enough
+    reach_of: FloatArray | None = None  # the offer that ``reach`` describes
+
     def __init__(self, seen: Span, threshold: float | None) -> None:
         super().__init__(seen, threshold)
         self.cycle = Span(len(self.rounds), self.d)
 
-    def waiting(self, arms: FloatArray) -> BoolArray:
-        waiting = self.seen.outside(arms[:, -1:])[1][:, 0] > 0  # one arm usually settles it
-        if not waiting.all():
-            waiting = self.seen.outside(arms)[1].max(axis=1) > 0
-        if self.threshold:
-            # Only an offer that leaves out a direction can be satisfied before all of ℝ^d is.
-            unsure = ~waiting & ~self.finished
-            waiting[unsure] = self._below_threshold(arms[unsure], self.gram.matrix[unsure])
-        return waiting
+    def running(self, arms: FloatArray) -> BoolArray:
+        if self.all_finished or arms is self.enough_for:
+            return np.zeros(len(arms), dtype=bool)
+        running = self.seen.outside(arms[:, -1:])[1][:, 0] > 0  # one arm usually settles it
+        if (unsure := ~running & (self.seen.rank < self.d)).any():
+            running |= unsure & (self.seen.outside(arms)[1].max(axis=1) > 0)
+        if self.threshold:  # an offer that leaves out a direction needs no data in it
+            unsure = ~running & ~self.finished
+            running[unsure] = self._below_threshold(arms[unsure], self.gram.matrix[unsure])
+        self.enough_for = None if running.any() else arms
+        return running
 
-    def choose(self, arms: FloatArray, targets: IntArray | int, waiting: BoolArray) -> IntArray:
-        _, reach = self.cycle.outside(arms)
-        exhausted = waiting & (reach.max(axis=1) == 0)
+    def select(self, arms: FloatArray, m: IntArray | int, running: BoolArray) -> IntArray:
+        # An arm's reach is the squared length of its part outside the cycle's span. Each pull
+        # lowers it by a subtraction, so it is measured afresh before that has cost many digits.
+        if arms is not self.reach_of or (self.reach.max(axis=1) <= self.trusted)[running].any():
+            self._measure_reach(arms, running)
+        actions = first_best(self.reach)
+        self.reach -= (
+            ratings(arms, self.cycle.add(pulled(arms, actions) * running[:, None])[0]) ** 2
+        )
+        return actions[running]
+
+    def _measure_reach(self, arms: FloatArray, running: BoolArray) -> None:
+        reach = self.cycle.outside(arms)[1]
+        exhausted = running & (reach.max(axis=1) == 0)  # those runs begin a new cycle
         self.cycle.clear(exhausted)
         reach[exhausted] = np.vecdot(arms[exhausted], arms[exhausted])
-        actions = first_best(reach)
-        self.cycle.add(pulled(arms, actions) * waiting[:, None])
-        return actions
+        self.reach_of = arms
+        self.reach: FloatArray = reach
+        self.trusted: FloatArray = reach.max(axis=1) / 100
 
     def _below_threshold(self, arms: FloatArray, gram: FloatArray) -> BoolArray:
         """Return whether λ_min of ``gram`` on the span of ``arms`` is at most the threshold."""

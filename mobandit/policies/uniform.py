@@ -9,7 +9,13 @@ from mobandit.randomness import Draws
 
 @dataclass(frozen=True)
 class Uniform(Policy):
-    """Pull an arm uniformly at random."""
+    """Pull each of the K arms with chance 1/K. It is the yardstick of Chapters 1 to 3.
+
+    >>> import mobandit as mb
+    >>> result = mb.simulate(mb.FixedMeans([[1], [0]]), mb.Uniform(), 10_000)
+    >>> (result.pulls / 10_000).round(1).tolist()
+    [[0.5, 0.5]]
+    """
 
     def learner(self, setting: Setting, draws: Draws) -> Learner:
         return UniformLearner(draws)

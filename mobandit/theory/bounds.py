@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mobandit import checks
 from mobandit.checks import FloatArray
 from mobandit.problems import FixedArms, RandomContexts
+from mobandit.problems.rewards import Bernoulli, Gaussian
 from mobandit.theory import conditions
 from mobandit.theory.contexts import many_arms
 
@@ -111,7 +112,9 @@ def guarantee(
             f"problem has objectives of length {lengths.round(3).tolist()} and arms up to "
             f"{longest:.3g}. The proof needs lengths of 1, and of at most 1: rescale it."
         )
-    if isinstance(problem, FixedArms):
+    if not isinstance(law := problem.law, Gaussian | Bernoulli):
+        raise ValueError("problem has a law of your own, whose σ the proof cannot know.")
+    if isinstance(problem, FixedArms) and problem.fixed:
         if not np.allclose(problem.means, problem.arms @ problem.objectives.T):
             raise ValueError("problem has means that are not linear. Use means='fitted'.")
         best = conditions.regularity(problem.arms, problem.objectives)
@@ -135,5 +138,5 @@ def guarantee(
         raise ValueError(f"alpha is {alpha}, but must be below (√λ0 − r0)/2 = {slack / 2:.4g}.")
     d, m = problem.n_features, problem.n_objectives
     logarithms = d * math.log(1 + horizon / d) + 2 * math.log(m * horizon)
-    rho = float(problem.noise.max()) * math.sqrt(2 * logarithms)
+    rho = float(law.sizes.max()) * math.sqrt(2 * logarithms)
     return Guarantee(horizon, d, m, diversity, regularity, best_radius, alpha, rho)

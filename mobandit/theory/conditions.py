@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import FloatArray
-from mobandit.instances import unit_rows
+from mobandit.problems.instances import unit_rows
 from mobandit.regression import TOLERANCE
 
 

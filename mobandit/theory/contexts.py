@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import FloatArray
-from mobandit.instances import UniformBall, unit_rows
 from mobandit.problems import FixedArms, RandomContexts
+from mobandit.problems.instances import UniformBall, unit_rows
 
 
 def regularity_chance(
@@ -34,7 +34,7 @@ def regularity_chance(
 
     gamma = checks.number("gamma", gamma)
     directions = as_directions(problem, directions)
-    if isinstance(problem, RandomContexts) and isinstance(ball := problem.sampler, UniformBall):
+    if ball := uniform_ball(problem):
         height = max(0.0, 1 - (gamma / ball.radius) ** 2)
         cap = betainc((ball.n_features + 1) / 2, 0.5, height) / 2  # its share of the ball's volume
         return float(-np.expm1(ball.n_arms * np.log1p(-cap)))
@@ -53,15 +53,18 @@ def context_diversity(
 
     The expectation is taken over ``rounds`` sampled rounds. The minimum is taken over
     ``directions``, by default the axes, the objectives, their opposites and 200 more. So the
-    value is an estimate, and a direction that was not tried may have a smaller one.
+    value is an estimate, and a direction that was not tried may have a smaller one. For fixed arms
+    and for :class:`UniformBall` nothing is sampled, and the value is exact.
 
     >>> import mobandit as mb
     >>> context_diversity(mb.FixedArms([[1, 0], [0, 1]], [[1, 0]]))
     0.0
     """
+    given = as_directions(problem, directions)
+    if ball := uniform_ball(problem):
+        return ball_diversity(ball)
     if directions is None:
-        objectives = as_directions(problem, None)
-        special = np.vstack([np.eye(problem.n_features), objectives])
+        special = np.vstack([np.eye(problem.n_features), given])
         drawn = np.random.default_rng(seed).standard_normal((200, problem.n_features))
         directions = np.vstack([special, -special, drawn])
     moments, n = 0.0, 0
@@ -73,12 +76,34 @@ def context_diversity(
     return float(np.where(least > 1e-12 * greatest, least, 0.0).min())
 
 
+def uniform_ball(problem: FixedArms | RandomContexts) -> UniformBall | None:
+    """Return the problem's sampler, if its arms are known to be uniform in a ball."""
+    sampler = problem.sampler if type(problem) is RandomContexts else None
+    return sampler if type(sampler) is UniformBall else None
+
+
+def ball_diversity(ball: UniformBall) -> float:
+    """Return κ, which by symmetry is the same for every direction u.
+
+    In the unit ball, let s be the greedy arm's score along u. The rest of that arm is uniform in
+    a ball of radius √(1 − s²), so the eigenvalues are E[s²], and E[1 − s²]/(d + 1) across u.
+    """
+    from scipy.integrate import quad
+    from scipy.special import betaincinv
+
+    # One arm's (1 + s)/2 has a Beta(a, a) law, so the best of K has that law's quantile at p^(1/K).
+    a, k = (ball.n_features + 1) / 2, ball.n_arms
+    along = quad(lambda p: (2 * betaincinv(a, a, p ** (1 / k)) - 1) ** 2, 0, 1, epsabs=1e-7)[0]
+    across = (1 - along) / (ball.n_features + 1) if ball.n_features > 1 else along
+    return ball.radius**2 * min(along, across)
+
+
 def scored(
     problem: FixedArms | RandomContexts, directions: FloatArray, rounds: int, seed: int
 ) -> Iterator[tuple[FloatArray, FloatArray]]:
     """Yield sampled arms, (n, K, d), and their scores, (n, directions, K), a few MB at a time."""
     left, seed = checks.count("rounds", rounds), checks.count("seed", seed, least=0)
-    left, rng = 1 if isinstance(problem, FixedArms) else left, np.random.default_rng(seed)
+    left, rng = 1 if problem.fixed else left, np.random.default_rng(seed)
     while left:
         drawn, _ = problem.offer(rng, min(left, 1 + 2**24 // (problem.n_arms * problem.n_features)))
         left -= len(drawn)
@@ -90,7 +115,7 @@ def scored(
 def many_arms(problem: FixedArms | RandomContexts) -> FloatArray:
     """Return the fixed arms, or a sample of about 100,000 random ones, as rows."""
     require_objectives(problem)
-    n = 1 if isinstance(problem, FixedArms) else 1 + 100_000 // problem.n_arms
+    n = 1 if problem.fixed else 1 + 100_000 // problem.n_arms
     return problem.offer(np.random.default_rng(0), n)[0].reshape(-1, problem.n_features)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
-from mobandit.tables import TableProblem
+from mobandit.tables.problem import TableProblem
 from mobandit.theory.conditions import diversity, onto_span, regularity
 from mobandit.theory.contexts import many_arms
 from mobandit.theory.finite import ContextDiagnosis, diagnose_contexts
@@ -38,7 +38,7 @@ class Diagnosis:
     @property
     def paper_threshold(self) -> float:
         """The paper asks γ* to exceed 1 − λ0²/18, or 1 − λ0²/8 if random or in a subspace."""
-        plain = isinstance(self.problem, FixedArms) and self.rank == self.problem.n_features
+        plain = self.problem.fixed and self.rank == self.problem.n_features
         return 1 - self.span_diversity**2 / (18 if plain else 8)
 
     @property
@@ -63,7 +63,7 @@ class Diagnosis:
     def _describe_arms(self) -> list[str]:
         p = self.problem
         lines = [f"{p.n_arms} arms, {p.n_features} features, {p.n_objectives} objectives."]
-        if isinstance(p, RandomContexts):
+        if not p.fixed:
             lines.append("The arms are random, so what is said of them comes from a sample.")
         if self.longest_arm > 1 + 1e-9:
             lines.append(f"The arms were divided by {self.longest_arm:.3g} to fit the unit ball.")

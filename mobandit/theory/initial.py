@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
-from mobandit.instances import unit_rows
+from mobandit.problems.instances import unit_rows
 from mobandit.theory.conditions import span_basis
 
 EXACT_LIMIT = 100_000  # the most sets of arms that are all tried
@@ -69,9 +69,11 @@ def spread(arms: FloatArray, rank: int, sets: IntArray) -> FloatArray:
 
 def improve(arms: FloatArray, rank: int, corners: IntArray, first: int, size: int) -> IntArray:
     """Grow a set of ``size`` corners from ``first``, then swap until no single swap helps."""
+    within = arms @ span_basis(arms).T
 
     def best_with(others: IntArray) -> tuple[IntArray, float]:
-        sets = np.column_stack([np.tile(others, (len(corners), 1)), corners])
+        hopefuls = corners[most_useful(within[others], within[corners])]
+        sets = np.column_stack([np.tile(others, (len(hopefuls), 1)), hopefuls])
         values = spread(arms, rank, sets)
         return sets[values.argmax()], values.max()
 
@@ -86,6 +88,24 @@ def improve(arms: FloatArray, rank: int, corners: IntArray, first: int, size: in
     return chosen
 
 
+def most_useful(chosen: FloatArray, candidates: FloatArray) -> IntArray:
+    """Return the few rows of ``candidates`` that may do most for the spread of ``chosen``.
+
+    Let Σ z zᵀ have the eigenvalues λ_i, and let an arm have the coordinates w_i along their axes.
+    With that arm added, the eigenvalue between λ_j and λ_(j+1) exceeds μ exactly when
+    1 + Σ w_i²/(λ_i − μ) < 0. So one product tests all the candidates, and we bisect on μ.
+    """
+    values, axes = np.linalg.eigh(chosen.T @ chosen)
+    squares, j = (candidates @ axes) ** 2, max(0, len(values) - len(chosen) - 1)
+    low, high = values[j], np.append(values, values[-1] + 2 * squares.sum(axis=1).max())[j + 1]
+    rows, blur = np.arange(len(candidates)), 1e-9 * high
+    while len(rows) > 1 and high - low > blur and high > 1e-12 * values[-1]:
+        middle = (low + high) / 2
+        above = rows[squares[rows] @ (1 / (values - middle)) < -1]
+        rows, low, high = (above, middle, high) if len(above) else (rows, low, middle)
+    return rows
+
+
 def corner_directions(arms: FloatArray) -> dict[int, FloatArray]:
     """Return, by row, a unit β for each arm that is the one greedy choice for some β."""
     from scipy.optimize import linprog
@@ -95,15 +115,19 @@ def corner_directions(arms: FloatArray) -> dict[int, FloatArray]:
     distinct = arms[rows] / (np.abs(arms).max() or 1.0)
     directions = {}
     for index, row in enumerate(rows.tolist()):
-        leads = distinct[index] - np.delete(distinct, index, axis=0)
         beta = distinct[index]  # an arm's own direction usually picks it
-        if not (leads @ beta > 1e-6).all():
+        if not leads_others(distinct @ beta, index, 1e-6):
+            leads = distinct[index] - np.delete(distinct, index, axis=0)
             # Maximise the least lead over the other arms, with β in a box.
             constraints = np.column_stack([-leads, np.ones(len(leads))])
             bounds = [(-1, 1)] * d + [(None, None)]
             beta = linprog([0] * d + [-1], constraints, np.zeros(len(leads)), bounds=bounds).x[:d]
-        if (leads @ beta > 1e-9).all():
+        if leads_others(distinct @ beta, index, 1e-9):
             directions[row] = unit_rows(beta)
     if not directions:
         raise ValueError("arms differ only by rounding, so no β tells them apart. Centre them.")
     return directions
+
+
+def leads_others(scores: FloatArray, index: int, margin: float) -> bool:
+    return np.count_nonzero(scores >= scores[index] - margin) == 1

@@ -1,17 +1,29 @@
 """The marks that the book's figures share. Each draws on an ordinary matplotlib ``Axes``."""
 
-from collections import Counter
+import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from itertools import cycle
+from typing import Any, Protocol
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Polygon
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
-from mobandit.intervals import Interval
-from mobandit.results import Result
-from mobandit.viz.style import FAINT, INK, line_style
+from mobandit.viz.style import DASHES, FAINT, INK, PALETTE, POLICIES, line_style
+
+LEGEND_INSIDE = 5  # a legend with more entries goes under the panel, where it covers nothing
+
+
+class Interval(Protocol):
+    """A mean with the half-width of its interval, as :func:`mobandit.interval` gives them."""
+
+    @property
+    def mean(self) -> Any: ...
+
+    @property
+    def half_width(self) -> Any: ...
 
 
 def plain_text(label: object) -> str:
@@ -25,20 +37,38 @@ def band(ax: Axes, interval: Interval, x: ArrayLike | None = None, **style: Any)
     x = np.arange(1, len(interval.mean) + 1) if x is None else np.asarray(x)
     (line,) = ax.plot(x, interval.mean, **style)
     if np.isfinite(interval.half_width).all():
-        ax.fill_between(x, interval.low, interval.high, color=line.get_color(), alpha=0.16, lw=0)
+        low, high = interval.mean - interval.half_width, interval.mean + interval.half_width
+        ax.fill_between(x, low, high, color=line.get_color(), alpha=0.16, lw=0)
 
 
-def curves(ax: Axes, results: Mapping[str, Result], measure: Callable[[Result], Interval]) -> None:
-    """Draw ``measure(result)`` against the round for each policy, in that policy's own style."""
-    drawn: Counter[str] = Counter()
-    for label, result in results.items():
-        color = line_style(result.policy.name)["color"]
-        style = line_style(result.policy.name, variant=drawn[color])
-        band(ax, measure(result), label=plain_text(label), **style)
-        drawn[color] += 1
+def curves(ax: Axes, results: Mapping[str, Any], measure: Callable[[Any], Interval]) -> None:
+    """Draw ``measure(result)`` against the round for each policy, in that policy's own style.
+
+    Variants of a policy differ in their dashes. When those run out, they take spare colours.
+    """
+    names = [result.policy.name for result in results.values()]
+    taken = {POLICIES[name][0] for name in names if name in POLICIES}
+    spare = [color for color in PALETTE if color not in taken] or PALETTE
+    spares = cycle([{"color": c, "linestyle": dashes} for dashes in DASHES for c in spare])
+    drawn: list[dict[str, Any]] = []
+    for name, (label, result) in zip(names, results.items(), strict=True):
+        unused = (look for i in range(len(DASHES)) if (look := line_style(name, i)) not in drawn)
+        drawn.append(next(unused, {}) or line_style(name) | next(spares))
+        band(ax, measure(result), label=plain_text(label), **drawn[-1])
     ax.set_xlabel("round")
     ax.margins(x=0)
-    ax.legend()
+    columns, rows = legend_below(list(results))
+    if not rows:
+        ax.legend()
+    else:
+        below = ax.transAxes + ScaledTranslation(0, -0.45, ax.figure.dpi_scale_trans)  # inches
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=below, ncols=columns)
+
+
+def legend_below(labels: Sequence[object]) -> tuple[int, int]:
+    """Return the columns and rows of a legend under the panel. One that fits inside has no rows."""
+    columns = 2 if max(len(str(label)) for label in labels) <= 20 else 1
+    return columns, math.ceil(len(labels) / columns) * (len(labels) > LEGEND_INSIDE)
 
 
 def plane(

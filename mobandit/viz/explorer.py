@@ -1,10 +1,12 @@
 """Sliders over a drawing function: one cell serves JupyterLab, the static site and the PDF."""
 
+import gc
 import html
 import itertools
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -94,7 +96,8 @@ class Explorer:
         ]
 
         def redraw(_: object) -> None:
-            image.value = png(self.frame(slider.index for slider in sliders).pictures())
+            with collector_paused():
+                image.value = png(self.frame(slider.index for slider in sliders).pictures())
 
         for slider in sliders:
             slider.observe(redraw, "index")
@@ -142,6 +145,18 @@ class Explorer:
             f'max="{len(values) - 1}" value="{opening}" autocomplete="off"></label>'
             f"<output>{html.escape(shown(values[opening]))}</output>{button}</div>"
         )
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Put off garbage collection, which can take as long as a redraw, until the picture is sent."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def shown(value: object) -> str:

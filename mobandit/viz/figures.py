@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.figure
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.font_manager import findfont
@@ -41,14 +42,16 @@ class Figure:
                 self.axes[-1].set_prop_cycle(color=style.PALETTE)
 
     def savefig(self, path: str | os.PathLike[str], dpi: float = style.DPI) -> None:
-        """Write the picture to a file, such as ``"regret.png"``. One panel may be SVG or PDF."""
-        if len(self.axes) == 1:
-            with mpl.rc_context(style.RC):
-                finished(self.axes[0]).savefig(path, dpi=dpi)
-        elif os.fspath(path).lower().endswith(".svg"):
-            raise ValueError("path ends in .svg, which can hold only one panel. Use .png.")
-        else:
-            side_by_side(self.pictures(dpi)).save(path, dpi=(dpi, dpi))
+        """Write the panels, two to a row, to a file such as ``"regret.pdf"``, .svg or .png."""
+        n, (width, height) = len(self.axes), (x / style.DPI for x in self.axes[0].figure.bbox.size)
+        rows = (n + 1) // 2
+        with mpl.rc_context(style.RC):
+            sheet = matplotlib.figure.Figure((width * min(n, 2), height * rows))
+            for i, ax in enumerate(self.axes):
+                sheet.add_artist(
+                    Placed(finished(ax), width * (i % 2), height * (rows - 1 - i // 2))
+                )
+            sheet.savefig(path, dpi=dpi)
 
     def pictures(self, dpi: float = style.DPI) -> list[Image.Image]:
         """Return each panel as an image."""
@@ -95,6 +98,25 @@ class Figure:
         )
         row = "display:flex;flex-wrap:wrap;justify-content:center;align-items:start"
         return f'<div class="mb-figure" style="{row}">{images}</div>'
+
+
+class Placed(Artist):
+    """A whole matplotlib figure, drawn inside another with its corner at (x, y), in inches."""
+
+    def __init__(self, panel: Any, x: float, y: float) -> None:
+        super().__init__()
+        panel.draw_without_rendering()  # settles its layout, while it still stands alone
+        self.panel, self.corner = panel, (x, y)
+
+    def draw(self, renderer: Any) -> None:
+        panel, box = self.panel, self.panel.bbox_inches.get_points().copy()
+        panel.set_layout_engine("none")
+        panel.set_dpi(self.figure.dpi)
+        panel.bbox_inches.set_points(box + self.corner)
+        panel.draw(renderer)
+        panel.bbox_inches.set_points(box)
+        panel.set_dpi(style.DPI)
+        panel.set_layout_engine("constrained")
 
 
 def figure(*alts: str, height: float | None = None) -> tuple[Figure, Any]:

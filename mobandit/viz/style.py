@@ -23,11 +23,14 @@ POLICIES = {
 
 # Text is 10 pt, so a panel no wider than 4.7 in keeps it above 10 px on a 375 px screen.
 ALONE, BESIDE = (4.6, 3.1), (3.4, 3.0)
+LINE = 0.21  # inches for a row of a legend
 DPI = 170
 SCREEN_DPI = 118  # CSS pixels per inch, where there is room
 
 RC: dict[Any, Any] = {
     "font.size": 10,
+    "pdf.fonttype": 42,  # TrueType; journals refuse the default, Type 3
+    "ps.fonttype": 42,
     "axes.titlesize": 10,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",

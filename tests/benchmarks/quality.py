@@ -69,9 +69,7 @@ def traps():
 def lock_in():
     policies = {"greedy": mb.MORRGreedy(), "UCB": mb.RoundRobinUCB(), "TS": mb.RoundRobinTS()}
     for name, problem in traps():
-        row, m = {"locked of 400 runs at T = 20000": name}, problem.n_objectives
+        row = {"locked of 400 runs at T = 20000": name}
         for label, result in mb.compare(problem, policies, 20_000, 400, seed=1000).items():
-            losses = result.losses[:, 10_000:]
-            poor = [(losses[:, turn::m, turn] >= 0.05).mean(axis=1) > 0.5 for turn in range(m)]
-            row[label] = int(np.any(poor, axis=0).sum())
+            row[label] = int(result.locked().any(axis=1).sum())
         yield row

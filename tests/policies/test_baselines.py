@@ -64,9 +64,15 @@ def test_linear_weights_miss_arms_that_chebyshev_weights_find():
         (lambda: mb.ParetoUCB(scale=np.inf), "scale must be"),
         (lambda: mb.ScalarizedUCB(kind="max"), "kind must be one of"),
         (lambda: mb.ScalarizedUCB(weights=[[1, 1]]), "sum to 1"),
-        (lambda: mb.ScalarizedUCB(weights=[[1, 0]], kind="chebyshev"), "positive weights"),
     ],
 )
 def test_bad_settings_are_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_a_chebyshev_weight_of_zero_leaves_that_objective_out():
+    problem = mb.FixedMeans([[0.5, 0.5], [0, 1], [1, 0]], noise=0)
+    for weights, best in [([1, 0], 2), ([0, 1], 1), ([0.5, 0.5], 0)]:
+        policy = mb.ScalarizedUCB(weights=[weights], kind="chebyshev", scale=0)
+        assert mb.simulate(problem, policy, 9).actions[0, 3:].tolist() == [best] * 6

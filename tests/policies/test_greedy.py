@@ -10,9 +10,7 @@ TRAP = mb.FixedArms([[-1, 0], [0, -1], [0.5, 0.5]], -np.eye(2))
 
 def late_loss(result):
     """Return the mean loss on each round's own objective, over the second half of the runs."""
-    turns = np.arange(result.horizon)
-    own = result.losses[:, turns, turns % result.problems[0].n_objectives]
-    return own[:, result.horizon // 2 :].mean()
+    return result.turn_losses[:, result.horizon // 2 :].mean()
 
 
 def test_the_printed_start_can_play_one_bad_arm_for_ever():
@@ -99,11 +97,10 @@ def test_units_change_no_choice(contexts):
 def test_lock_in_has_the_reference_rates():
     policies = {"one": mb.MORRGreedy(frequencies=[1, 0]), "two": mb.MORRGreedy()}
     table = mb.compare(THREE_ARMS, policies, horizon=2000, repeats=2000)
-    one, two = table["one"].actions, table["two"].actions
-    assert (one[:, 2] == 2).mean() == pytest.approx(norm.cdf(-0.2 / (0.5 * 0.4**0.5)), abs=0.03)
-    assert 0.21 < ((one[:, 1000:] != 0).mean(axis=1) > 0.5).mean() < 0.27
-    locked = [(two[:, 1000 + m :: 2] != m).mean(axis=1) > 0.5 for m in range(2)]
-    assert 0.001 < np.any(locked, axis=0).mean() < 0.014
+    first_mistake = (table["one"].actions[:, 2] == 2).mean()
+    assert first_mistake == pytest.approx(norm.cdf(-0.2 / (0.5 * 0.4**0.5)), abs=0.03)
+    assert 0.21 < table["one"].locked()[:, 0].mean() < 0.27
+    assert 0.001 < table["two"].locked().any(axis=1).mean() < 0.014
 
 
 def test_turns_follow_frequencies_and_weights():

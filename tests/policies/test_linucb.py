@@ -10,7 +10,7 @@ from mabwiser.mab import MAB, LearningPolicy
 from scipy.optimize import LinearConstraint, minimize
 
 import mobandit as mb
-from mobandit.rounds import block_length
+from mobandit.simulation.world import block_length
 
 SPARSE = mb.FiniteContexts(np.eye(2), np.eye(2), noise=1)
 DIVERSE = mb.FiniteContexts([[1, 0], [0, 1], [0.8, -0.6], [-0.6, 0.8]], np.eye(2), noise=1)

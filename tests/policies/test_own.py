@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -84,3 +85,52 @@ def test_each_fault_is_named(methods, message):
 def test_class_and_object_mix_ups_are_named(policy, message):
     with pytest.raises(TypeError, match=message):
         mb.Agent(policy, 2, 2)
+
+
+class Backwards(Sound):
+    name = "Second first"
+    targets, start_rounds, starting = 0, 0, True
+
+    def select(self, arms):
+        self.targets = 1 - self.targets
+        self.start_rounds += self.starting
+        self.starting = self.start_rounds < 3
+        return self.targets
+
+    def rate(self, arms):
+        return arms[:, 0], arms[:, 1]
+
+
+def test_a_plain_class_records_whatever_a_built_in_does():
+    problem = mb.FixedMeans(np.eye(2))
+    result = mb.simulate(problem, Backwards, 5, repeats=2, record="targets")
+    assert result.targets.tolist() == [[1, 0, 1, 0, 1]] * 2 and not result.turn_losses.any()
+    assert result.label == "Second first" and result.start_rounds.tolist() == [3, 3]
+    assert [mb.simulate(problem, Backwards, n).stuck.item() for n in (2, 3)] == [True, False]
+    assert np.array_equal(mb.Agent(Backwards, 2, 2).rate([[1, 2], [3, 4]]), [[1, 3], [2, 4]])
+
+
+@pytest.mark.parametrize("targets", [[], np.zeros(3), 0.5, 7])
+def test_targets_that_mean_something_else_are_no_turns(targets):
+    policy, problem = type("Other", (Sound,), {"targets": targets}), mb.FixedMeans(np.eye(2))
+    assert mb.simulate(problem, policy, 3).targets.tolist() == [[0, 1, 0]]
+    with pytest.raises(ValueError, match="keeps no targets, as a whole number"):
+        mb.simulate(problem, policy, 3, record="targets")
+
+
+@pytest.mark.parametrize("name", ["select", "update", "estimates", "targets", "optimism"])
+def test_what_a_subclass_of_a_built_in_would_lose_is_refused(name):
+    kind = type("Mine", (mb.RoundRobinUCB,), {name: 2})
+    for policy in (kind, kind()):
+        with pytest.raises(TypeError, match=f"Mine (defines|sets) {name}.*ignored"):
+            mb.Agent(policy, 2, 2)
+
+
+def test_a_subclass_may_have_its_own_name_and_defaults():
+    @dataclass(frozen=True, kw_only=True)
+    class Patient(mb.MORRGreedy):
+        threshold: float = 2.5
+        name = "Patient"
+
+    result = mb.simulate(mb.FixedMeans(np.eye(2)), Patient(), 9)
+    assert (result.label, result.start_rounds.item()) == ("Patient", 6)

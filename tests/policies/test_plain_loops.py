@@ -7,7 +7,7 @@ import plain
 import pytest
 
 import mobandit as mb
-from mobandit.rounds import block_length
+from mobandit.simulation.world import block_length
 
 # (d, K, M, repeats): all different, then each equal to 1.
 SIZES = [(3, 7, 4, 2), (4, 9, 2, 3), (1, 5, 3, 2), (1, 1, 3, 2), (3, 6, 1, 2), (2, 5, 3, 1)]

@@ -93,7 +93,7 @@ def test_a_first_offer_far_too_large_leaves_no_mark():
 def test_it_escapes_where_greedy_locks():
     problem = mb.FixedArms(THREE_ARMS, [[1, 0]], noise=0.5)
     table = mb.compare(problem, {"greedy": mb.MORRGreedy(), "ucb": mb.RoundRobinUCB()}, 20_000, 100)
-    locked = {name: (r.actions[:, 10_000:] != 0).mean(axis=1) > 0.5 for name, r in table.items()}
+    locked = {name: r.locked() for name, r in table.items()}
     assert locked["greedy"].mean() > 0.12 and locked["ucb"].mean() <= 0.01
 
 

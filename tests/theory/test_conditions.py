@@ -91,3 +91,13 @@ def test_one_fixed_arm_that_always_wins_destroys_context_diversity():
         return arms
 
     assert mb.context_diversity(mb.RandomContexts(sampler, [[0.6, 0.8]])) == 0
+
+
+@pytest.mark.parametrize(("k", "d", "radius"), [(1, 3, 1), (2, 1, 1), (5, 2, 2), (40, 6, 0.5)])
+def test_the_exact_diversity_of_a_ball_agrees_with_sampling(k, d, radius):
+    ball, objective = mb.UniformBall(k, d, radius), np.eye(d)[:1]
+    exact = mb.context_diversity(mb.RandomContexts(ball, objective))
+    disguised = mb.RandomContexts(lambda rng, n: ball(rng, n), objective)
+    assert exact == pytest.approx(mb.context_diversity(disguised, objective, rounds=40_000), 0.04)
+    if k == 1:
+        assert exact == pytest.approx(1 / (d + 2))

@@ -40,3 +40,11 @@ def test_the_printed_start_ends_when_the_eigenvalue_says_it_will():
 )
 def test_arms_that_cannot_span_have_eigenvalue_zero(arms, m):
     assert mb.facilitating_parameters(arms, m).min_eigenvalue == 0
+
+
+@pytest.mark.parametrize("n_chosen", [0, 1, 3, 4, 7])
+@pytest.mark.parametrize("seed", range(5))
+def test_the_most_useful_arm_is_the_one_that_trying_all_finds(n_chosen, seed):
+    arms = np.random.default_rng(seed).normal(size=(60, 4))
+    sizes = [np.linalg.svd(np.vstack([arms[:n_chosen], arm]))[1][-1] for arm in arms]
+    assert initial.most_useful(arms[:n_chosen], arms).tolist() == [np.argmax(sizes)]

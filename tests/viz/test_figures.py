@@ -8,6 +8,7 @@ from PIL import Image
 
 import mobandit as mb
 from mobandit import viz
+from mobandit.viz.figures import side_by_side
 
 MARKS = {
     "line": lambda ax, v: ax.plot(v),
@@ -72,9 +73,42 @@ def test_savefig_honours_dpi(alts, tmp_path):
     assert figure.pictures()[0].height == 2 * viz.style.DPI
 
 
-def test_several_panels_say_which_formats_they_lack(tmp_path):
-    with pytest.raises(ValueError, match="one panel"):
-        viz.figure("One.", "Two.")[0].savefig(tmp_path / "figure.svg")
+@pytest.mark.parametrize("n", [1, 3])
+def test_panels_are_saved_as_they_are_shown_and_as_vectors_for_a_paper(n, tmp_path):
+    figure, _ = viz.figure(*["A line."] * n)
+    for i, ax in enumerate(figure.axes):
+        ax.plot([0, 1, i])
+        ax.set(title=f"Panel {i}", xlabel="round")
+    for kind in ("pdf", "svg", "png"):
+        figure.savefig(tmp_path / f"figure.{kind}")
+    saved = np.asarray(Image.open(tmp_path / "figure.png").convert("L"), dtype=int)
+    shown = np.asarray(side_by_side(figure.pictures()).convert("L"), dtype=int)
+    assert (abs(saved - shown) > 100).mean() < 0.003 < (shown < 155).mean()
+    pdf, svg = (tmp_path / "figure.pdf").read_bytes(), (tmp_path / "figure.svg").read_text()
+    assert b"/Type3" not in pdf and b"/FontFile2" in pdf and b"/Subtype /Image" not in pdf
+    assert f"Panel {n - 1}" in svg and "<image" not in svg
+
+
+@pytest.mark.parametrize("label", ["policy {}", "a policy with a rather long name, number {}"])
+def test_twelve_policies_can_be_told_apart_and_the_legend_hides_none(label):
+    policies = {label.format(i): mb.MORRGreedy(threshold=i) for i in range(12)}
+    figure = mb.compare(mb.paper_instance(3, 9, 2), policies, 30, repeats=2).plot()
+    (ax,), _ = figure.axes, figure.pictures()
+    assert len({(line.get_color(), str(line._unscaled_dash_pattern)) for line in ax.lines}) == 12
+    legend = ax.get_legend().get_window_extent()
+    assert not legend.overlaps(ax.bbox) and not legend.overlaps(ax.xaxis.label.get_window_extent())
+    assert all(ax.figure.bbox.contains(*corner) for corner in legend.corners())
+    assert ax.bbox.height > 2 * viz.style.DPI
+
+
+@pytest.mark.parametrize("scale", ["linear", "log"])
+def test_limits_are_widened_only_where_they_cut_data_off(scale):
+    _, ax = viz.figure("A line.")
+    ax.plot([1, 2], [2, 80])
+    ax.set(xlim=(3, 0), ylim=(1, 50), yscale=scale)
+    viz.show_all(ax)
+    assert ax.get_xlim() == pytest.approx((3, 0))
+    assert ax.get_ylim()[0] == pytest.approx(1) and 80 < ax.get_ylim()[1] < 200
 
 
 def draw(slope, name):

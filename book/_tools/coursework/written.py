@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mobandit.frames import write_csv
+from mobandit.tables.frames import write_csv
 
 from .questions import Question
 from .submissions import Cell, Submission

@@ -165,8 +165,8 @@ def numbers(column: pd.Series, is_feature: bool) -> FloatArray:
 def indicators(column: pd.Series) -> FloatArray:
     """Return a 0/1 column for each category but the first, which the intercept stands for."""
     require_filled(column)
-    codes, categories = pd.factorize(column.map(key).astype(str))
-    return (codes[:, None] == np.arange(1, len(categories))).astype(float)
+    in_order_met, _ = pd.factorize(column.map(key).astype(str))
+    return pd.get_dummies(in_order_met, drop_first=True).to_numpy(dtype=float)
 
 
 def row_labels(frame: pd.DataFrame, names: list[Hashable]) -> list[str]:

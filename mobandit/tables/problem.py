@@ -4,20 +4,20 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import FloatArray
 from mobandit.pareto import pareto_front
-from mobandit.problems import FixedArms
+from mobandit.problems import FixedMeans
+from mobandit.problems.rewards import Noise
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from mobandit.columns import Names
+    from mobandit.tables.columns import Names
 
 
-class TableProblem(FixedArms):
+class TableProblem(FixedMeans):
     """Fixed arms that remember the table they came from. :func:`from_table` makes one.
 
     Attributes:
@@ -31,7 +31,7 @@ class TableProblem(FixedArms):
         features: FloatArray,
         outcomes: FloatArray,
         signs: FloatArray,
-        noise: ArrayLike,
+        noise: Noise,
         fitted: bool,
     ) -> None:
         varying = np.ptp(features, axis=0) > 0
@@ -42,15 +42,16 @@ class TableProblem(FixedArms):
         arms /= np.linalg.norm(arms, axis=1).max()
         origin, unit = outcomes.mean(axis=0), signs * outcomes.std(axis=0)
         recorded = (outcomes - origin) / unit
-        super().__init__(arms, np.linalg.lstsq(arms, recorded, rcond=1e-10)[0].T, noise)
+        super().__init__(recorded, arms, noise)
+        linear = checks.read_only(np.einsum("kd,md->km", self.arms, self.objectives))
         self.table, self.origin, self.unit, self.fitted = table, origin, unit, fitted
-        self.r_squared: FloatArray = 1 - ((recorded - self.means) ** 2).mean(axis=0)
-        if not fitted:
-            self.means = checks.array("means", recorded, "arms", "objectives")
+        self.r_squared: FloatArray = 1 - ((recorded - linear) ** 2).mean(axis=0)
+        if fitted:
+            self.means = linear
 
     def front(self) -> "DataFrame":
         """Return the table's Pareto-optimal rows, judged by this problem's true means."""
-        from mobandit.frames import TextFrame
+        from mobandit.tables.frames import TextFrame
 
         return TextFrame(self.table[pareto_front(self.means)])
 
@@ -63,7 +64,7 @@ def from_table(
     *,
     label: str | None = None,
     categorical: "Names | None" = None,
-    noise: ArrayLike | Mapping[str, float] = 0.1,
+    noise: Noise | Mapping[str, float] = 0.1,
     means: str = "recorded",
 ) -> TableProblem:
     """Turn a table into a problem whose arms are its rows, in their order.
@@ -80,7 +81,8 @@ def from_table(
         label: the column that names each row in reports.
         categorical: the features that hold categories. Columns of dtype ``category`` count too.
         noise: the noise of a pull, in standard deviations of each objective: one number, or a
-            dict or Series with one for each objective's name.
+            dict or Series with one for each objective's name. Or a law, as for
+            :class:`FixedArms`, which acts on the standardised objectives.
         means: ``"recorded"`` takes the table's values as the truth, so a poor linear fit shows as
             regret that keeps growing. ``"fitted"`` takes the linear fit instead.
 
@@ -90,7 +92,7 @@ def from_table(
     >>> cars
     TableProblem(d=3, K=392, M=2)
     """
-    from mobandit import columns
+    from mobandit.tables import columns
 
     checks.choice("means", means, ["recorded", "fitted"])
     frame = columns.without_empty_rows(frame)

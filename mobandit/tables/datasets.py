@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import ArrayLike
-
 from mobandit import checks
-from mobandit.tables import TableProblem, from_table
+from mobandit.problems.rewards import Noise
+from mobandit.tables.problem import TableProblem, from_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -33,7 +32,7 @@ def load_table(name: str) -> "DataFrame":
     return pd.read_csv(DATA / f"{name}.csv")
 
 
-def table_instance(name: str, *, noise: ArrayLike = 0.1, means: str = "recorded") -> TableProblem:
+def table_instance(name: str, *, noise: Noise = 0.1, means: str = "recorded") -> TableProblem:
     """Return the cars, concrete or buildings table as a problem, with all its columns.
 
     ``noise`` and ``means`` are as in :func:`from_table`.

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mobandit import checks
-from mobandit.intervals import Interval
+from mobandit.results.intervals import Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
-    from mobandit.results import Result
+    from mobandit.results.result import Result
     from mobandit.viz import Figure
+
+ROW_BYTES = 128  # for a row of to_frame, while it is being built
 
 
 class Reportable(ABC):
@@ -23,6 +25,13 @@ class Reportable(ABC):
 
     @abstractmethod
     def _results(self) -> Mapping[str, "Result"]: ...
+
+    def _require_room(self, what: str, size: float, advice: str) -> None:
+        if size > (limit := next(iter(self._results().values())).max_bytes):
+            raise ValueError(
+                f"{what} would take {size / 1e9:.3g} GB, more than max_bytes "
+                f"({limit / 1e9:.3g} GB). {advice}, or simulate with a larger max_bytes."
+            )
 
     def summary(self, epsilon: float = 0.05) -> "DataFrame":
         """Return one row for each policy.
@@ -32,15 +41,15 @@ class Reportable(ABC):
         start, and each objective's mean reward if the problems share their objectives. A ``_ci``
         column holds the half-width of a 95% interval; a single run has none.
         """
-        from mobandit.frames import TextFrame
+        from mobandit.tables.frames import TextFrame
 
         results = self._results()
-        baseline = next(iter(results.values())).pareto_regret[:, -1]
+        baseline = next(iter(results.values())).final_regret
         rows = []
         for result in results.values():
             row = columns(regret=result.regret())
             if len(results) > 1:
-                row |= columns(difference=result.interval(result.pareto_regret[:, -1] - baseline))
+                row |= columns(difference=result.interval(result.final_regret - baseline))
             row |= columns(fairness=result.fairness_interval(epsilon))
             row["stuck_runs"] = int(result.stuck.sum())
             labels, *others = objective_labels(result)
@@ -56,7 +65,7 @@ class Reportable(ABC):
         ``reward`` is the mean per round and ``loss`` its distance from the objective's best, both
         in a table's own units. ``share`` is the part of the rounds with a loss below ``epsilon``.
         """
-        from mobandit.frames import TextFrame
+        from mobandit.tables.frames import TextFrame
 
         rows = []
         for name, result in self._results().items():
@@ -66,11 +75,9 @@ class Reportable(ABC):
                     f"one problem has the objectives {list(labels)} and another {list(others[0])}. "
                     "Take one problem at a time, with result.for_problem(index)."
                 )
-            rewards, shares = result.mean_rewards, result.shares(epsilon)
-            parts = [result.for_problem(i) for i in range(len(result.problems))]
-            losses = np.concatenate([p.losses.mean(axis=1) * p.problems[0].unit for p in parts])
+            measures = {"reward": result.mean_rewards, "loss": result.mean_losses}
+            measures["share"] = result.shares(epsilon)
             for m, label in enumerate(labels):
-                measures = {"reward": rewards, "loss": np.abs(losses), "share": shares}
                 means = {key: result.interval(values[:, m]) for key, values in measures.items()}
                 rows.append({"policy": name, "objective": label, **columns(**means)})
         return TextFrame(rows).set_index(["policy", "objective"])
@@ -83,12 +90,15 @@ class Reportable(ABC):
         """
         import pandas as pd
 
-        from mobandit.frames import TextFrame
+        from mobandit.tables.frames import TextFrame
 
         every = checks.count("every", every)
-        frames = []
-        for name, result in self._results().items():
-            kept = np.unique(np.r_[every - 1 : result.horizon : every, result.horizon - 1])
+        results, frames = self._results(), []
+        first = next(iter(results.values()))
+        kept = np.unique(np.r_[every - 1 : first.horizon : every, first.horizon - 1])
+        n_rows = len(results) * len(first.problems) * first.repeats * len(kept)
+        self._require_room("the table", ROW_BYTES * n_rows, "Keep fewer rounds, with every=")
+        for name, result in results.items():
             for index, problem in enumerate(result.problems):
                 part = result.for_problem(index)
                 actions = part.actions[:, kept].ravel()
@@ -107,7 +117,7 @@ class Reportable(ABC):
 
     def to_csv(self, path: str | PathLike[str], every: int = 1) -> None:
         """Write :meth:`to_frame` to a file, in a form that is safe to open in a spreadsheet."""
-        from mobandit.frames import write_csv
+        from mobandit.tables.frames import write_csv
 
         write_csv(self.to_frame(every), path)
 
@@ -119,7 +129,11 @@ class Reportable(ABC):
         figure = None
         if ax is None:
             names = ", ".join(map(str, results))
-            figure, ax = viz.figure(f"Mean Pareto regret against the round, for {names}.")
+            height = (
+                viz.style.ALONE[1] + viz.style.LINE * viz.drawing.legend_below(list(results))[1]
+            )
+            alt = f"Mean Pareto regret against the round, for {names}."
+            figure, ax = viz.figure(alt, height=height)
         viz.curves(ax, results, lambda result: result.interval(result.pareto_regret))
         ax.set(ylabel="Pareto regret", ylim=(0, None))
         return figure

@@ -1,20 +1,25 @@
 """A progress bar for a job that lasts, which leaves nothing behind."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from mobandit import checks
 
 PATIENCE = 3  # seconds before the bar appears
 
 
-def progress_bar(total: int) -> Any:
-    """Return a tqdm bar that counts up to ``total`` rounds."""
-    from tqdm import tqdm
-
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[int], object]]:
+    """Give a function to call with each number of rounds played, out of ``total``."""
+    if not (tqdm := checks.installed("tqdm")):
+        yield int
+        return
     in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
-    line = NotebookLine() if in_notebook else sys.stderr
-    return tqdm(
-        total=total, unit=" rounds", unit_scale=True, delay=PATIENCE, leave=False, file=line
-    )
+    look = {"unit": " rounds", "unit_scale": True, "leave": False, "delay": PATIENCE}
+    with tqdm.tqdm(total=total, file=NotebookLine() if in_notebook else sys.stderr, **look) as bar:
+        yield bar.update
 
 
 class NotebookLine:

@@ -6,7 +6,9 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.checks import FloatArray
-from mobandit.problems import FixedArms, RandomContexts
+from mobandit.problems.contexts import RandomContexts
+from mobandit.problems.fixed import FixedArms
+from mobandit.problems.rewards import Noise
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def paper_instance(
     *,
     seed: int = 0,
     contexts: str = "fixed",
-    noise: float = 0.1,
+    noise: Noise = 0.1,
 ) -> FixedArms | RandomContexts:
     """Return a random instance of size (d, K, M), as in Appendix G.1 of the paper.
 

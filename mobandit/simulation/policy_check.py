@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mobandit.instances import UniformBall
 from mobandit.policies.base import Policy
 from mobandit.policies.own import PolicyClass, as_policy
 from mobandit.problems import FixedArms, Problem, RandomContexts
-from mobandit.simulation import simulate
+from mobandit.problems.instances import UniformBall
+from mobandit.simulation.jobs import simulate
 
 # Sizes (d, K, M) that all differ expose swapped axes; sizes of 1 expose squeezed ones.
 SIZES = [(3, 7, 2), (2, 5, 4), (4, 3, 2), (1, 4, 2), (3, 1, 2), (3, 5, 1)]

@@ -1,6 +1,8 @@
 """Means with confidence intervals."""
 
+import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,11 +46,23 @@ def interval(values: ArrayLike) -> Interval:
     >>> print(f"{interval([1, 2, 3]):.2f}")
     2.00 ± 2.48
     """
-    from scipy.special import stdtrit
-
-    values = checks.array("values", values, "units", *["..."] * (np.ndim(values) - 1))
+    values = checks.array("values", values, "units", *["..."] * (np.ndim(values) - 1), copy=False)
     n, mean = len(values), values.mean(axis=0)
     if n == 1:
         return Interval(mean, mean + np.inf, mean + np.inf)
     error = values.std(axis=0, ddof=1) / np.sqrt(n)
-    return Interval(mean, error, stdtrit(n - 1, 0.975) * error)
+    return Interval(mean, error, student_quantile(n - 1) * error)
+
+
+@cache
+def student_quantile(freedom: int) -> float:
+    """Return the 97.5% point of Student's law. SciPy has it, but cannot run in a browser."""
+    ratio = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2))
+    nodes, weights = np.polynomial.legendre.leggauss(64)
+    point = 1.9
+    for _ in range(12):  # Newton's method, on the integral of the density from 0
+        t = point * np.append((nodes + 1) / 2, 1)
+        density = np.exp(-(freedom + 1) / 2 * np.log1p(t**2 / freedom))
+        density *= ratio / math.sqrt(freedom * math.pi)
+        point += (0.475 - point / 2 * weights @ density[:-1]) / density[-1]
+    return float(point)

@@ -1,0 +1,27 @@
+"""Bring the learner of a pickled agent up to today's format.
+
+A pickle names each class by its module, and holds its attributes. So a learner and its parts
+must keep their names and modules, and a change to their attributes needs a step here.
+"""
+
+from typing import Any
+
+from mobandit.policies.base import Learner, Setting
+from mobandit.policies.own import Copies
+from mobandit.policies.round_robin import TurnLearner
+
+FORMAT = 2
+
+
+def upgrade(learner: Learner, setting: Setting, stored_format: int) -> None:
+    """Change ``learner`` in place."""
+    if stored_format > FORMAT:
+        raise ValueError(
+            "this agent was pickled by a later version of mobandit. Upgrade to load it."
+        )
+    state: dict[str, Any] = vars(learner)
+    if stored_format < 2 and isinstance(learner, TurnLearner):
+        state["moments"] = state.pop("mean"), state.pop("variance")
+        state["rewarded"] = state["offer"]
+    if stored_format < 2 and isinstance(learner, Copies):
+        state["n_objectives"] = setting.n_objectives

@@ -1,0 +1,1 @@
+"""What the policies did, with intervals, tables and plots."""

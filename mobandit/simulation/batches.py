@@ -1,0 +1,132 @@
+"""Splitting a job into batches, and playing them here or on an executor."""
+
+import math
+import os
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from mobandit.policies.base import Learner, Policy, Setting
+from mobandit.problems import Problem
+from mobandit.randomness import BLOCK, Draws
+from mobandit.simulation.log import Log, layout
+from mobandit.simulation.loop import play
+from mobandit.simulation.progress import progress_bar
+from mobandit.simulation.world import Batch, block_length
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+BATCH_FLOATS = 2**22  # the working arrays of a batch stay near 32 MB
+SHARED_FLOATS = 2**16  # past this, one copy of a problem's arms is worth a batch of their own
+
+
+@dataclass(frozen=True)
+class Job:
+    """The checked arguments of :func:`compare`, but for the problems, which batches carry."""
+
+    policies: Mapping[str, Policy]
+    horizon: int
+    repeats: int
+    seed: int
+    record: Sequence[str]
+
+    def play(self, batch: Batch, progress: Callable[[int], object] = int) -> list[Log]:
+        """Return a log for each policy. If one stopped early, it holds the error."""
+        setting = Setting(batch.problems[0].n_features, batch.problems[0].n_objectives)
+        logs = [Log(str(label), batch, self.horizon, self.record) for label in self.policies]
+        players: dict[Log, Learner] = {}
+        try:
+            for log, policy in zip(logs, self.policies.values(), strict=True):
+                players[log] = policy.learner(setting, Draws(self.seed, batch.runs))
+            play(batch, players, self.horizon, self.seed, progress)
+        except (Exception, KeyboardInterrupt) as error:
+            waiting = [log for log in logs if log not in players]  # it could not be set up
+            behind = sorted((log for log in logs if not log.error), key=lambda log: log.rounds)
+            (waiting or behind or logs)[0].fail(error)
+        for log, learner in players.items():
+            if log.rounds:
+                log.close(learner)
+        return logs
+
+    def check_size(self, problems: Sequence[Problem], max_bytes: float) -> None:
+        """Refuse a job whose logs and regret curves would not fit in ``max_bytes``."""
+        n = len(self.policies)
+        kinds = [kind for problem in problems for kind in layout(problem, self.record).values()]
+        per_round = n * (sum(kind.itemsize for kind in kinds) + 8 * len(problems))
+        per_run = n * sum(32 + 32 * problem.n_objectives for problem in problems)  # for summaries
+        if (size := self.repeats * (per_run + self.horizon * per_round)) > max_bytes:
+            most = {
+                "horizon": int((max_bytes / self.repeats - per_run) / per_round),
+                "repeats": int(max_bytes / (per_run + self.horizon * per_round)),
+            }
+            fixes = " or ".join(f"{name} to {n}" for name, n in most.items() if n > 0)
+            raise ValueError(
+                f"the result would take {size / 1e9:.3g} GB, more than max_bytes "
+                f"({max_bytes / 1e9:.3g} GB). Lower {fixes or 'both horizon and repeats'}, or "
+                "raise max_bytes."
+            )
+
+    def split(self, problems: Sequence[Problem], n_workers: int) -> Iterator[Batch]:
+        """Group the runs by shape and law, in batches whose working arrays stay small."""
+        groups: dict[Hashable, list[int]] = defaultdict(list)
+        for index, p in enumerate(problems):
+            alone = p.fixed and (self.repeats - 1) * p.n_arms * p.n_features > SHARED_FLOATS
+            shape = (p.n_arms, p.n_features, p.n_objectives)
+            groups[p.fixed, shape, p.law.kind, index if alone else None].append(index)
+        for indices in groups.values():
+            p, n_runs = problems[indices[0]], len(indices) * self.repeats
+            k, d, m = p.n_arms, p.n_features, p.n_objectives
+            floats = ((1 if p.fixed else block_length(p)) * k + d) * (d + m) + 2 * BLOCK * m
+            floats += k * sum(policy.floats_per_arm(d) for policy in self.policies.values())
+            for_workers = n_workers * len(indices) / len(problems)
+            n = min(n_runs, math.ceil(max(for_workers, n_runs * floats / BATCH_FLOATS)))
+            for part in range(n):
+                positions = range(part * n_runs // n, (part + 1) * n_runs // n)
+                pairs = [(indices[i // self.repeats], i % self.repeats) for i in positions]
+                runs = [index * self.repeats + repeat for index, repeat in pairs]
+                yield Batch(runs, [problems[index] for index, _ in pairs])
+
+    def logs(
+        self, problems: Sequence[Problem], executor: "Executor | None"
+    ) -> Generator[list[Log], None, None]:
+        """Yield the logs of each batch. A job that lasts shows a progress bar."""
+        with progress_bar(self.horizon * self.repeats * len(problems)) as progress:
+            if executor is None:
+                yield from (self.play(batch, progress) for batch in self.split(problems, 1))
+                return
+            for logs in mapped(executor, self.play, self.split(problems, n_workers(executor))):
+                progress(self.horizon * len(logs[0].runs))
+                yield logs
+
+
+def n_workers(executor: Any) -> int:
+    """Return how many tasks keep an executor busy. There is no public way to ask."""
+    if isinstance(executor, type) or not hasattr(executor, "map"):
+        raise TypeError(
+            f"executor is {executor!r}. Pass a concurrent.futures.Executor, such as "
+            "ProcessPoolExecutor() or a Dask client.get_executor()."
+        )
+    dask_threads = sum(executor._client.nthreads().values()) if hasattr(executor, "_client") else 0
+    return dask_threads or getattr(executor, "_max_workers", 0) or os.cpu_count() or 1
+
+
+def mapped(executor: "Executor", work: Callable[[Any], Any], tasks: Iterator[Any]) -> Iterator[Any]:
+    """Return ``executor.map(work, tasks)``, even if the work holds a notebook's own classes."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    if not isinstance(executor, ProcessPoolExecutor):
+        return executor.map(work, list(tasks))
+    import cloudpickle
+
+    calls = [cloudpickle.dumps(partial(work, task)) for task in tasks]
+    return map(pickle.loads, executor.map(call_pickled, calls))
+
+
+def call_pickled(call: bytes) -> bytes:
+    import cloudpickle
+
+    return cloudpickle.dumps(pickle.loads(call)())
