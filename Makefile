@@ -11,7 +11,7 @@ export OMP_NUM_THREADS := 1
 # Notebook kernels are started as plain `python`.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve book pdf tex-packages lab test lint unit slow chapters browser notebooks coursework grade bench lock clean
+.PHONY: serve book pdf tex-packages lab test lint unit slow oldest chapters browser notebooks coursework grade bench lock clean
 
 serve: book  ## build the site and serve it
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
@@ -33,7 +33,7 @@ tex-packages:
 lab: $(ENV)  ## open the chapters in JupyterLab
 	$(BIN)/jupyter lab book/notebooks
 
-test: lint unit slow chapters browser  ## check everything
+test: lint unit slow oldest chapters browser  ## check everything
 
 lint: $(ENV)
 	$(BIN)/ruff check .
@@ -46,8 +46,12 @@ lint: $(ENV)
 unit: $(ENV)
 	$(BIN)/pytest -q -n auto --ignore tests/browser -m 'not slow'
 
-slow: $(ENV)  ## rerun the experiments at full scale, grade the coursework, install the wheel
-	$(BIN)/pytest -q -rs --ignore tests/browser -m slow
+slow: $(ENV)  ## rerun the experiments at full scale, grade the coursework, change every chapter
+	$(BIN)/pytest -q -rs --ignore tests/browser --ignore tests/book -m slow
+	$(BIN)/pytest -q -rs -n auto tests/book -m slow
+
+oldest: $(ENV)  ## test the package with the lowest versions that pyproject.toml allows
+	$(BIN)/python tests/oldest.py
 
 browser: book  ## check the built site and a live JupyterLab in Chromium, and the PDF if built
 	$(BIN)/pytest -q -rs -n auto tests/browser

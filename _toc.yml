@@ -43,6 +43,7 @@ parts:
     chapters:
       - file: book/manual/running
       - file: book/manual/package
+      - file: book/manual/tour
       - file: book/manual/api
       - file: book/manual/performance
       - file: book/manual/writing

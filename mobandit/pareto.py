@@ -67,7 +67,7 @@ def effective_gaps(means: ArrayLike) -> FloatArray:
             # The solver's tolerances assume sizes near 1, so each objective gets its own unit.
             shortfall = np.vstack([-leads / largest, most / largest]).T
             share = -linprog(-margin, shortfall, 0 * largest, [1 - margin], [1]).fun
-            gaps[i] = most * share * (share > 1e-12)
+            gaps[i] = most * share if share > 1e-12 else 0.0
     return gaps
 
 

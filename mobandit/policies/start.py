@@ -71,6 +71,7 @@ class SpanningStart(Start):
 
     enough_for: FloatArray | None = None  # the last offer for which every run had seen enough
     reach_of: FloatArray | None = None  # the offer that ``reach`` describes
+    basis_of: FloatArray | None = None  # the offer whose span ``basis`` has as rows
 
     def __init__(self, seen: Span, threshold: float | None) -> None:
         super().__init__(seen, threshold)
@@ -82,9 +83,8 @@ class SpanningStart(Start):
         running = self.seen.outside(arms[:, -1:])[1][:, 0] > 0  # one arm usually settles it
         if (unsure := ~running & (self.seen.rank < self.d)).any():
             running |= unsure & (self.seen.outside(arms)[1].max(axis=1) > 0)
-        if self.threshold:  # an offer that leaves out a direction needs no data in it
-            unsure = ~running & ~self.finished
-            running[unsure] = self._below_threshold(arms[unsure], self.gram.matrix[unsure])
+        if self.threshold and (unsure := ~running & ~self.finished).any():
+            running |= unsure & self._below_threshold(arms)
         self.enough_for = None if running.any() else arms
         return running
 
@@ -108,11 +108,14 @@ class SpanningStart(Start):
         self.reach: FloatArray = reach
         self.trusted: FloatArray = reach.max(axis=1) / 100
 
-    def _below_threshold(self, arms: FloatArray, gram: FloatArray) -> BoolArray:
-        """Return whether λ_min of ``gram`` on the span of ``arms`` is at most the threshold."""
-        _, sizes, basis = np.linalg.svd(np.linalg.qr(arms, mode="r"), full_matrices=False)
-        offered = sizes > TOLERANCE * sizes[:, :1]
-        basis = basis * offered[..., None]
-        excess = basis @ (gram - self.threshold * np.eye(self.d)) @ basis.mT
-        excess += self.threshold * np.eye(offered.shape[1]) * ~offered[..., None]
+    def _below_threshold(self, arms: FloatArray) -> BoolArray | bool:
+        """Return whether λ_min(V) ≤ λ on the span of ``arms``, for runs that have not finished."""
+        if arms is not self.basis_of:
+            _, sizes, basis = np.linalg.svd(np.linalg.qr(arms, mode="r"), full_matrices=False)
+            self.offered = sizes > TOLERANCE * sizes[:, :1]
+            self.basis_of, self.basis = arms, basis * self.offered[..., None]
+        if self.offered.sum() == len(arms) * self.d:  # the span is all of ℝ^d
+            return True
+        excess = self.basis @ (self.gram.matrix - self.threshold * np.eye(self.d)) @ self.basis.mT
+        excess += self.threshold * np.eye(self.offered.shape[1]) * ~self.offered[..., None]
         return np.linalg.eigvalsh(excess)[:, 0] <= TOLERANCE * self.threshold

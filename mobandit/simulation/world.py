@@ -37,9 +37,11 @@ def fixed_offers(batch: Batch) -> Iterator[tuple[FloatArray, FloatArray]]:
 def drawn_offers(batch: Batch, seed: int) -> Iterator[tuple[FloatArray, FloatArray]]:
     generators = [stream(seed, run, CONTEXTS) for run in batch.runs]
     first, n = batch.problems[0], block_length(batch.problems[0])
-    means = np.empty((n, len(generators), first.n_objectives, first.n_arms)).mT  # quick to score
+    r, k, m = len(generators), first.n_arms, first.n_objectives
+    # Scoring is quickest with a long axis last in memory: the arms, or if they are few the runs.
+    means = np.empty((n, r, m, k)).mT if k > 10 else np.empty((n, k, m, r)).transpose(0, 3, 1, 2)
     while True:
-        arms = np.empty((n, len(generators), first.n_arms, first.n_features))
+        arms = np.empty((n, r, k, first.n_features))
         for run, (problem, rng) in enumerate(zip(batch.problems, generators, strict=True)):
             arms[:, run], means[:, run] = problem.checked_offer(rng, n)
         yield from zip(checks.read_only(arms), means, strict=True)

@@ -5,8 +5,8 @@ import html
 import itertools
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +62,16 @@ class Explorer:
             raise TypeError(f"draw returned {figure!r}. Return the figure from viz.figure(...).")
         return figure
 
+    def redraw(self, position: Iterable[int], show: Callable[[bytes], object]) -> None:
+        """Pass ``show`` the PNG for one position of each slider."""
+        collecting = gc.isenabled()
+        gc.disable()  # a collection can take as long as the drawing, so it waits until afterwards
+        try:
+            show(png(self.frame(position).pictures()))
+        finally:
+            if collecting:
+                gc.enable()
+
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         opening = self.frame(self.opening)
         pictures = opening.pictures()
@@ -96,8 +106,7 @@ class Explorer:
         ]
 
         def redraw(_: object) -> None:
-            with collector_paused():
-                image.value = png(self.frame(slider.index for slider in sliders).pictures())
+            self.redraw([slider.index for slider in sliders], partial(setattr, image, "value"))
 
         for slider in sliders:
             slider.observe(redraw, "index")
@@ -145,18 +154,6 @@ class Explorer:
             f'max="{len(values) - 1}" value="{opening}" autocomplete="off"></label>'
             f"<output>{html.escape(shown(values[opening]))}</output>{button}</div>"
         )
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Put off garbage collection, which can take as long as a redraw, until the picture is sent."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def shown(value: object) -> str:

@@ -17,18 +17,16 @@ from playwright.sync_api import sync_playwright
 # The peak comes from Linux's VmHWM, because ru_maxrss would start from this process's own peak.
 PROBE = """
 import functools, gc, itertools, json, time
-from mobandit.viz.figures import png
 peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024
-slowest = 0
+times = []
 for explorer in [o for o in gc.get_objects() if isinstance(o, viz.Explorer)]:
     positions = list(itertools.product(*(range(len(v)) for v in explorer.sliders.values())))
     for position in positions:
         for value in list(globals().values()):
             getattr(value, "cache_clear", int)()
         began = time.perf_counter()
-        png(explorer.frame(position).pictures())
-        slowest = max(slowest, time.perf_counter() - began)
-print(json.dumps([peak, slowest]))
+        explorer.redraw(position, lambda picture: times.append(time.perf_counter() - began))
+print(json.dumps([peak, max(times)]))
 """
 
 

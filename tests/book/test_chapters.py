@@ -62,6 +62,11 @@ def test_each_result_says_whether_it_is_proved(source):
             assert re.search(r"^\*(Proved|Sketched|Cited)", box.body, re.MULTILINE), box.title
 
 
+def test_each_algorithm_says_where_its_code_is(source):
+    for box in (block for block in source if block.kind == "prf:algorithm"):
+        assert re.search(r"^Code: (.*\{source\}|the next cell)", box.body, re.MULTILINE), box.title
+
+
 def test_a_chapter_closes_with_a_summary_exercises_and_further_reading(source):
     headings = [block.title for block in source if block.kind == "heading"]
     assert headings[-3:] == ["Summary", "Exercises", "Further reading"]

@@ -87,6 +87,13 @@ def test_a_page_is_light_and_its_links_lead_somewhere(name):
             assert not parts.fragment or parsed(target).find(id=parts.fragment), link
 
 
+def test_the_api_and_an_algorithm_link_to_the_source():
+    for name, selector in [("book/manual/api.html", "a:has(.viewcode-link)"), (CHAPTERS[4], "a")]:
+        links = [a["href"].partition("#")[0] for a in parsed(SITE / name).select(selector)]
+        assert "../../_modules/mobandit/policies/greedy.html" in links
+    assert "# 2. Greedy turns" in parsed(SITE / "_modules/mobandit/policies/greedy.html").get_text()
+
+
 @pytest.mark.parametrize("from_disk", [False, True])
 @pytest.mark.parametrize("width", [375, 1440])
 def test_the_menu_and_the_search_work(visit, site, width, from_disk):

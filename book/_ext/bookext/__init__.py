@@ -4,10 +4,10 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from . import execution, lectures, links, pdf, site, solutions
+from . import execution, lectures, links, pdf, site, solutions, source
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for module in (execution, lectures, links, pdf, site, solutions):
+    for module in (execution, lectures, links, pdf, site, solutions, source):
         module.setup(app)
     return {"parallel_read_safe": False}

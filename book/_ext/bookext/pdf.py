@@ -55,6 +55,8 @@ class Book(SphinxPostTransform):
         for cell in having(self.document, "tag_hide-input"):
             for code in having(cell, "cell_input"):
                 code.parent.remove(code)
+        for link in having(self.document, "source-link"):  # its page is only on the site
+            link.parent.replace(link, link.children)
         for image in self.document.findall(nodes.image):
             image["align"] = "center"
         for proof in having(self.document, "proof"):
