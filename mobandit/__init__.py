@@ -4,6 +4,8 @@ Data flows one way: problem → simulation ⇄ policy → result → figure. Fig
 ``mobandit.viz``, which is imported separately because matplotlib is slow to load.
 """
 
+import sys
+
 from mobandit.agent import Agent
 from mobandit.pareto import dominates, effective_gaps, pareto_front, pareto_gaps
 from mobandit.policies.base import Setting
@@ -81,3 +83,7 @@ __all__ = [
     "span_diversity",
     "table_instance",
 ]
+
+# A pickled agent of format 1 names these two modules, if the reader's class holds their objects.
+sys.modules["mobandit.instances"] = sys.modules[UniformBall.__module__]
+sys.modules["mobandit.intervals"] = sys.modules[Interval.__module__]

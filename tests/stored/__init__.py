@@ -21,6 +21,7 @@ class Averager:
     def __init__(self, setting, rng, chance=0.3):
         self.setting, self.rng, self.chance = setting, rng, chance
         self.model = mb.FixedArms(ARMS, np.eye(2, 3))
+        self.others = [mb.paper_instance(2, 2, 1, contexts="random"), mb.interval([1, 2])]
         self.helper = mb.Agent(mb.RoundRobinUCB(), 3, 2)
 
     def select(self, arms):
