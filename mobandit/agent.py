@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mobandit import checks
 from mobandit.checks import FloatArray
-from mobandit.policies.base import Policy, Setting
+from mobandit.policies.base import NO_TURN, Policy, Setting
 from mobandit.policies.linucb import Mix
 from mobandit.policies.own import PolicyClass, as_policy
 from mobandit.policies.upgrade import FORMAT, upgrade
@@ -63,6 +63,22 @@ class Agent:
     def estimates(self) -> FloatArray:
         """The current θ̂_m as rows, (M, d). For :class:`LinUCB` there is a row for each arm."""
         return self._part("estimates")[0].copy()
+
+    @property
+    def targets(self) -> int | None:
+        """The objective that the last :meth:`select` served, if the policy takes turns."""
+        m = self._learner.targets
+        return None if m is None or np.any(m == NO_TURN) else int(np.ravel(m)[0])
+
+    @property
+    def start_rounds(self) -> int:
+        """How many of its choices so far belonged to a forced start."""
+        return int(np.ravel(self._learner.start_rounds)[0])
+
+    @property
+    def starting(self) -> bool:
+        """Whether a start has begun and is still going on."""
+        return self.start_rounds > 0 and bool(np.all(self._learner.starting))
 
     def rate(self, arms: ArrayLike) -> tuple[FloatArray, FloatArray]:
         """Return the rating and the width of each of ``arms``, for LinUCB or LinUCB-d."""

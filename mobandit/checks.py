@@ -4,7 +4,6 @@ import inspect
 import numbers
 from collections.abc import Collection
 from contextlib import suppress
-from decimal import Decimal
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -32,8 +31,8 @@ def array(name: str, value: ArrayLike, *axes: str, copy: bool = True) -> FloatAr
         found = np.asarray(value)
         if found.dtype.kind in "cmM":
             raise TypeError(f"found {found.dtype}")
-        result = found.astype(float, order="C", copy=copy)
-    except (TypeError, ValueError) as error:
+        result = found.astype(float, order="C" if copy else "K", copy=copy)
+    except (TypeError, ValueError, OverflowError) as error:
         raise TypeError(
             f"{name} must be an array of real numbers with shape ({', '.join(axes)}), "
             f"in rows of equal length ({error})."
@@ -43,7 +42,8 @@ def array(name: str, value: ArrayLike, *axes: str, copy: bool = True) -> FloatAr
     if result.size == 0:
         raise ValueError(f"{name} is empty, with shape {result.shape}. Give at least one entry.")
     # The sum of squares is the quickest way to see that all is well.
-    if not np.vdot(result, result) <= LARGEST**2 and not np.abs(result).max() <= LARGEST:
+    flat = result.ravel("K")
+    if not np.vdot(flat, flat) <= LARGEST**2 and not np.abs(result).max() <= LARGEST:
         index = tuple(np.argwhere(~(np.abs(result) <= LARGEST))[0].tolist())
         raise ValueError(
             f"{name}{list(index)} is {result[index]}. Every entry must be finite and at most "
@@ -85,7 +85,7 @@ def count(name: str, value: Any, least: int = 1) -> int:
 def number(name: str, value: Any, *, positive: bool = False) -> float:
     """Return ``value`` as a finite number that is not negative (or, if asked, is positive)."""
     value = scalar(value)
-    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, but is {value!r}.")
     if not 0 <= float(value) <= LARGEST or (positive and value == 0):
         bound = "above 0" if positive else "0 or more"

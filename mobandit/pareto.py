@@ -7,6 +7,7 @@ from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray
 
 FEW_PAIRS = 2000  # up to this many comparisons, K²·M, NumPy is quicker than a call to moocore
+HOPELESS = 1e9  # a rival that trails by this many of the best leads can have no share in a mixture
 MOOCORE_OBJECTIVES = 32  # with more, some versions of moocore give a wrong front
 
 
@@ -65,7 +66,7 @@ def effective_gaps(means: ArrayLike) -> FloatArray:
         if (most := largest.min()) > 0:  # else the arm is best for some objective
             # The unknowns are the mixture π and the margin ε: maximise ε with ε ≤ Σ π_j lead_jm.
             # The solver's tolerances assume sizes near 1, so each objective gets its own unit.
-            shortfall = np.vstack([-leads / largest, most / largest]).T
+            shortfall = np.vstack([np.minimum(-leads / largest, HOPELESS), most / largest]).T
             share = -linprog(-margin, shortfall, 0 * largest, [1 - margin], [1]).fun
             gaps[i] = most * share if share > 1e-12 else 0.0
     return gaps

@@ -1,4 +1,4 @@
-"""Running least squares for a batch of runs: the one place where a Gram matrix is updated."""
+"""Gram matrices, spans and least squares, for a batch of runs."""
 
 from typing import NamedTuple
 
@@ -96,6 +96,11 @@ class LeastSquares:
         """The estimates, (runs, M, d)."""
         return self.stack[:, self.d :]
 
+    def estimate(self, m: IntArray | int) -> FloatArray:
+        """Return θ̂_m, (runs, d), for one objective or for each run's own."""
+        runs = slice(None) if isinstance(m, int) else np.arange(len(m))
+        return self.stack[runs, self.d + m]
+
     def predict(self, x: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Return the ratings x·θ̂_m, (runs, M), and the widths √(xᵀV⁻¹x), of ``x``, (runs, d)."""
         both = np.matvec(self.stack, x)
@@ -116,7 +121,9 @@ class LeastSquares:
         damping = 1.0 + q**-0.5  # S ← S − gain fᵀ / damping is the step of V⁻¹
         if self.span.full:
             f /= damping
-        else:  # a pull in a new direction is fitted exactly, and gives S a new column
+        else:
+            # If x has a part u outside the span, the gain is u/‖u‖². That fits this pull exactly
+            # and changes no earlier rating. The −1 makes the gain the next column of S.
             direction, length = self.span.add(x)
             grew = length > 0
             gain[:, grew], damping[grew] = direction[grew].T / length[grew], 1.0

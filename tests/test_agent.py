@@ -126,7 +126,7 @@ def test_only_a_reward_moves_the_estimates(policy):
     "one", [True, np.True_, np.array(1.0), Decimal(1), Fraction(1), [Decimal(1)]]
 )
 def test_any_kind_of_number_is_a_reward(one):
-    agent = mb.Agent(mb.MORRGreedy(threshold=Decimal("0.5")), np.array(1), 1)
+    agent = mb.Agent(mb.MORRGreedy(threshold=np.array(0.5)), np.array(1), 1)
     agent.update([[2]], np.array(0), one)
     assert agent.estimates.item() == 0.5
 

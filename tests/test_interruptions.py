@@ -113,3 +113,18 @@ def test_ctrl_c_leaves_the_finished_figures_of_the_experiments(tmp_path):
         rest = process.stdout.read()
     assert rest.strip() == "Stopped. These are still to run: G.2 G.5" and process.returncode == 130
     assert sorted(path.name for path in tmp_path.iterdir()) == ["figure-G.3.csv", "figure-G.3.png"]
+
+
+def test_an_error_that_cannot_be_pickled_costs_no_work():
+    class Awkward(Exception):
+        def __init__(self, a, b):
+            super().__init__(f"{a} and {b}")
+
+    class Raises(fragile(None, 0)):
+        def update(self, arms, action, reward):
+            if self.rounds == 6:
+                raise Awkward(1, 2)
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        finished, notes = stopped(RuntimeError, PROBLEM, {**SOUND, "x": Raises}, 9, executor=pool)
+    assert list(finished) == list(SOUND) and "'x' was in round 6" in notes

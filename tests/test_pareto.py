@@ -93,3 +93,10 @@ def test_effective_gaps_are_right_whatever_the_units(size):
     # A share π of arm 1 leads by size·(π − 0.4) and by 0.6 − π. They meet at this value.
     gaps = mb.effective_gaps([[size, 0], [0, 1], [0.4 * size, 0.4], [-1e9 * size, -1e9]])
     assert gaps[:3] == pytest.approx([0, 0, 0.2 * size / (size + 1)], rel=1e-6, abs=0)
+
+
+def test_effective_gaps_survive_a_tie_that_rounding_breaks():
+    assert mb.effective_gaps([[0.1 + 0.2, 0], [0, 1], [0.3, -1]]) == pytest.approx([0, 0, 0])
+    for means in np.random.default_rng(0).integers(4, size=(60, 3, 6, 3)) * 0.1:
+        exact = mb.effective_gaps(means.sum(axis=0).round(9))
+        assert mb.effective_gaps(means.sum(axis=0)) == pytest.approx(exact, abs=1e-7)

@@ -231,3 +231,9 @@ def test_reports_need_little_memory_and_what_would_not_fit_is_refused():
 def test_the_half_width_is_students(n):
     found = mb.interval(np.arange(n))
     assert found.half_width / found.standard_error == pytest.approx(stats.t.ppf(0.975, n - 1), 1e-8)
+
+
+def test_a_problem_has_other_luck_at_another_position():
+    second = mb.simulate(PROBLEMS, mb.Uniform(), 5).for_problem(1)
+    with pytest.raises(ValueError, match="positions"):
+        mb.Comparison({"a": second, "b": mb.simulate(PROBLEMS[1], mb.Uniform(), 5)})

@@ -155,3 +155,18 @@ def rare(rng, n):
 def test_what_is_no_law_is_refused_by_name(make, message):
     with pytest.raises((ValueError, TypeError), match=message):
         make()
+
+
+def test_two_laws_of_one_subclass_are_kept_apart():
+    class Capped(mb.Bernoulli):
+        def __init__(self, cap):
+            self.cap = cap
+
+        def rewards(self, means, luck):
+            return np.minimum(means, self.cap)
+
+    problems = [mb.FixedMeans([[1]], noise=Capped(cap)) for cap in (0.25, 0.5)]
+    assert mb.simulate(problems, mb.Uniform(), 1, record="rewards").rewards.tolist() == [
+        [[0.25]],
+        [[0.5]],
+    ]

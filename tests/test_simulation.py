@@ -194,8 +194,26 @@ def test_the_offer_of_a_subclass_is_used_and_checked():
     result = mb.simulate(problems, mb.MORRGreedy(), 90)
     assert result.pulls[0, 2] == 1 and result.pulls[1].min() > 15
     assert result.final_regret.tolist() == [1, 1]
-    with pytest.raises(ValueError, match=r"Short.offer\(rng, 256\) gave shapes"):
+    with pytest.raises(ValueError, match=r"Short.offer.* gave shapes"):
         mb.simulate(Short(arms, objectives), mb.Uniform(), 5)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda arms: arms * np.nan, r"arms\[0, 0, 0\] is nan"),
+        (lambda arms: np.ma.masked_equal(arms, 1), "masked"),
+        (lambda arms, clock=itertools.count(): arms + next(clock), "keep no state"),  # noqa: B008
+    ],
+)
+def test_a_faulty_offer_is_refused(spoil, message):
+    class Spoilt(mb.FixedArms):
+        def offer(self, rng, n):
+            arms, means = super().offer(rng, n)
+            return spoil(arms), means
+
+    with pytest.raises(ValueError, match=message):
+        mb.simulate(Spoilt(np.eye(2), np.eye(2)), mb.Uniform(), 5)
 
 
 @pytest.mark.parametrize(

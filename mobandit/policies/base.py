@@ -10,6 +10,7 @@ from mobandit.checks import BoolArray, FloatArray, IntArray
 from mobandit.pareto import undominated
 from mobandit.randomness import Draws
 
+NO_TURN = -1  # the target of a run that served no one objective
 TIE = 1e-12  # scores this close, relatively, are equal: a product may round equal rows differently
 
 
@@ -100,10 +101,8 @@ def ratings(arms: FloatArray, theta: FloatArray) -> FloatArray:
     return np.matvec(arms, theta)
 
 
-def pulled(rows: FloatArray, actions: IntArray | int) -> FloatArray:
+def pulled(rows: FloatArray, actions: IntArray) -> FloatArray:
     """Return ``rows[run, actions[run]]`` for each run. The shortcuts are several times quicker."""
-    if isinstance(actions, int):
-        return rows[:, actions]
     if len(actions) == 1:
         return rows[:, actions.item()]
     if rows.strides[0] == 0:

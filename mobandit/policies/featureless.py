@@ -46,8 +46,8 @@ class ParetoUCB(Policy):
 class ScalarizedUCB(Policy):
     """Draw one of several weightings of the objectives each round, and run UCB1 on it.
 
-    The weightings are those of Chapter 2. Each keeps its own averages μ̂_i and counts n_i, and
-    starts by pulling every arm once. Then, with g_w its score and n = Σ n_i, it pulls
+    Chapter 2 has both kinds of score. Each weighting keeps its own averages μ̂_i and counts n_i,
+    and starts by pulling every arm once. Then, with g_w its score and n = Σ n_i, it pulls
 
     argmax_i g_w(μ̂_i) + scale·√(2 log n/n_i).
 

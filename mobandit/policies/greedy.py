@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray, IntArray
 from mobandit.policies.base import Learner, Policy, Setting, first_best, pulled, ratings
-from mobandit.policies.start import PrintedStart, SpanningStart
+from mobandit.policies.start import PrintedStart, SpanningStart, Start
 from mobandit.policies.turns import RandomTurns, RoundRobin, Turns, whole_frequencies
 from mobandit.randomness import Draws
-from mobandit.regression import LeastSquares
+from mobandit.regression import LeastSquares, Span
 
 
 class GreedyLearner(Learner):
@@ -19,36 +19,31 @@ class GreedyLearner(Learner):
 
     def __init__(self, policy: "Greedy", turns: Turns, setting: Setting, n_runs: int) -> None:
         self.turns = turns
-        self.fit = LeastSquares(n_runs, setting.n_features, setting.n_objectives)
-        self.start = (
-            SpanningStart(self.fit.span, policy.threshold)
-            if policy.initial is None
-            else PrintedStart(self.fit.span, policy.threshold, policy.initial, setting)
-        )
+        self.fit = LeastSquares(n_runs, setting.n_features, setting.n_objectives)  # V and each θ̂_m
+        self.start = policy.new_start(self.fit.span, setting)  # holds the threshold λ
 
     def select(self, arms: FloatArray) -> IntArray:
-        self.arms, actions = arms, np.empty(len(arms), dtype=int)
-        # The turn belongs to objective m(t).
-        m = self.targets = self.turns.next()
+        m = self.turns.next()  # the turn belongs to objective m(t)
+        self.targets, self.arms = m, arms  # noted for the results
+        actions = np.empty(len(arms), dtype=int)  # one for each run
 
         # 1. Start. While λ_min(V) ≤ λ, cycle through arms that span. These rounds number T0.
         starting = self.start.running(arms)  # some runs may leave it sooner than others
-        n_starting = np.count_nonzero(starting)
-        if n_starting > 0:
+        if np.count_nonzero(starting):
             actions[starting] = self.start.select(arms, m, starting)
             self.start.rounds += starting
 
         # 2. Greedy turns. Afterwards, pull the arm with the largest x·θ̂_m.
-        if n_starting < len(starting):
-            theta = pulled(self.fit.estimates, m)  # θ̂_m of each run, (runs, d)
-            np.copyto(actions, first_best(ratings(arms, theta)), where=~starting)
+        greedy = ~starting
+        if np.count_nonzero(greedy):
+            actions[greedy] = first_best(ratings(arms, self.fit.estimate(m)))[greedy]
         return actions
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         # 3. Learning. Use all M rewards to update all M estimates, θ̂_m = V⁻¹ Σ x y_m.
         x = pulled(arms, actions)
         self.fit.update(x, rewards)
-        self.start.update(x)
+        self.start.update(x)  # V has grown, so step 1 may be over
 
     @property
     def estimates(self) -> FloatArray:
@@ -75,6 +70,12 @@ class Greedy(Policy):
             checks.number("threshold", self.threshold)
         if self.initial is not None:
             self._freeze("initial", checks.array("initial", self.initial, "objectives", "features"))
+
+    def new_start(self, seen: Span, setting: Setting) -> Start:
+        """Return the book's start or, given guesses, the one that the paper prints."""
+        if self.initial is None:
+            return SpanningStart(seen, self.threshold)
+        return PrintedStart(seen, self.threshold, self.initial, setting)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray, IntArray
-from mobandit.policies.base import Learner, Policy, Setting
+from mobandit.policies.base import NO_TURN, Learner, Policy, Setting
 from mobandit.randomness import Draws
 
 PolicyClass = Callable[[Setting, "np.random.Generator"], Any]
@@ -86,6 +86,7 @@ class Copies(Learner):
         for self.busy, copy in enumerate(self.copies):  # noqa: B020
             actions.append(checks.action(self.choice, copy.select(arms[self.busy]), arms.shape[1]))
         self.busy = None
+        self._note_targets()
         return np.array(actions)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
@@ -93,9 +94,6 @@ class Copies(Learner):
         for self.busy, (copy, *pull) in enumerate(pulls):  # noqa: B020
             copy.update(*pull)
         self.busy = None
-        targets = self._whole_numbers("targets")
-        in_range = targets is not None and ((targets >= 0) & (targets < self.n_objectives)).all()
-        self.targets = targets if in_range else None
 
     @property
     def estimates(self) -> FloatArray:
@@ -103,7 +101,7 @@ class Copies(Learner):
 
     @property
     def start_rounds(self) -> IntArray | int:
-        return 0 if (rounds := self._whole_numbers("start_rounds")) is None else rounds
+        return self._whole_numbers("start_rounds", range(2**62), otherwise=0)
 
     @property
     def starting(self) -> BoolArray:
@@ -116,8 +114,11 @@ class Copies(Learner):
     def mix(self, arms: FloatArray, action: int) -> Any:
         return self.copies[0].mix(arms[0], action)
 
-    def _whole_numbers(self, name: str) -> IntArray | None:
-        """Return an attribute of each copy, unless the class lacks it or means something else."""
-        if not isinstance(checks.scalar(getattr(self.copies[0], name, None)), int):
-            return None
-        return np.array([getattr(copy, name) for copy in self.copies], dtype=int)
+    def _note_targets(self) -> None:
+        if any(hasattr(copy, "targets") for copy in self.copies):
+            self.targets = self._whole_numbers("targets", range(self.n_objectives), NO_TURN)
+
+    def _whole_numbers(self, name: str, allowed: range, otherwise: int) -> IntArray:
+        """Return an attribute of each copy, unless it is missing or must mean something else."""
+        found = [checks.scalar(getattr(copy, name, None)) for copy in self.copies]
+        return np.array([n if isinstance(n, int) and n in allowed else otherwise for n in found])

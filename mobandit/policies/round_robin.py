@@ -42,7 +42,8 @@ class RoundRobinUCB(RidgeTurns):
     x·θ̂ + optimism · s · w · (n·w²/d)^¼,
 
     where θ̂ is the ridge estimate for this turn's objective, s² is its penalised squared error
-    per reward, and w is the arm's width.
+    per reward, and w = √(xᵀA⁻¹x) is the arm's width, with A the Gram matrix plus the penalties.
+    With no rewards yet, it pulls the widest arm.
 
     Args:
         optimism: the size of the bonus.
@@ -72,8 +73,8 @@ class RoundRobinUCB(RidgeTurns):
 class RoundRobinTS(RidgeTurns):
     """Take the objectives in turn, and be greedy for a parameter drawn around the estimate.
 
-    This is the Thompson sampling of Chapter 13. With θ̂ and s as in :class:`RoundRobinUCB`, and
-    A the Gram matrix plus the penalties, it pulls
+    This is the Thompson sampling of Chapter 13. With θ̂, s and A as in :class:`RoundRobinUCB`,
+    it pulls
 
     argmax_i x_i·θ,  where θ is drawn from N(θ̂, spread²·s²·A⁻¹).
 

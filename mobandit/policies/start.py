@@ -27,7 +27,7 @@ class Start(ABC):
         self.all_finished = False
 
     def running(self, arms: FloatArray) -> BoolArray:
-        """Return which runs are in the start, given this offer."""
+        """Return which runs still have λ_min(V) ≤ λ, which ``update`` tests after each pull."""
         return ~self.finished
 
     @abstractmethod
@@ -66,7 +66,13 @@ class SpanningStart(Start):
     """The book's start: cycle through arms that span the offer, and measure λ_min on that span.
 
     Each pull is the arm that sticks out furthest from the earlier pulls of its cycle, as in a
-    pivoted QR factorisation. That needs no rewards, so they may arrive late.
+    pivoted QR factorisation. That needs no rewards, so they may arrive late. Plainly:
+
+        reach = norm(arms − their projections on this cycle's pulls)²
+        pull argmax(reach), and begin a new cycle when every reach is 0
+        run while λ_min(B V Bᵀ) ≤ λ, where the rows of B are a basis of the arms' span
+
+    The three attributes below only save redoing that work while the offer stays the same.
     """
 
     enough_for: FloatArray | None = None  # the last offer for which every run had seen enough
@@ -106,7 +112,7 @@ class SpanningStart(Start):
         reach[exhausted] = np.vecdot(arms[exhausted], arms[exhausted])
         self.reach_of = arms
         self.reach: FloatArray = reach
-        self.trusted: FloatArray = reach.max(axis=1) / 100
+        self.trusted: FloatArray = reach.max(axis=1) / 100  # by then two digits are lost
 
     def _below_threshold(self, arms: FloatArray) -> BoolArray | bool:
         """Return whether λ_min(V) ≤ λ on the span of ``arms``, for runs that have not finished."""
@@ -116,6 +122,7 @@ class SpanningStart(Start):
             self.basis_of, self.basis = arms, basis * self.offered[..., None]
         if self.offered.sum() == len(arms) * self.d:  # the span is all of ℝ^d
             return True
+        # B(V − λI)Bᵀ, with a positive entry in place of each direction that is not on offer.
         excess = self.basis @ (self.gram.matrix - self.threshold * np.eye(self.d)) @ self.basis.mT
         excess += self.threshold * np.eye(self.offered.shape[1]) * ~self.offered[..., None]
         return np.linalg.eigvalsh(excess)[:, 0] <= TOLERANCE * self.threshold

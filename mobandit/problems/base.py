@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from mobandit import checks
 from mobandit.checks import FloatArray
 from mobandit.problems.rewards import Independent, Law, Noise, OwnLaw, checked_noise
 
@@ -16,7 +17,8 @@ class Problem(ABC):
         self.noise = checked_noise(noise, n_objectives)
         self.arm_labels = [f"arm {i + 1}" for i in range(n_arms)]
         self.objective_labels = [f"objective_{m + 1}" for m in range(n_objectives)]
-        self.origin, self.unit = np.zeros(n_objectives), np.ones(n_objectives)
+        self.origin = checks.read_only(np.zeros(n_objectives))
+        self.unit = checks.read_only(np.ones(n_objectives))
 
     @abstractmethod
     def offer(self, rng: "np.random.Generator", n: int) -> tuple[FloatArray, FloatArray]:
@@ -24,14 +26,14 @@ class Problem(ABC):
 
     def checked_offer(self, rng: "np.random.Generator", n: int) -> tuple[FloatArray, FloatArray]:
         """Return :meth:`offer`, which a subclass may have written, if it suits this problem."""
-        arms, means = map(np.asarray, self.offer(rng, n))
+        name, (arms, means) = f"{type(self).__name__}.offer(rng, {n})", self.offer(rng, n)
         wanted = (n, self.n_arms, self.n_features), (n, self.n_arms, self.n_objectives)
-        if (arms.shape, means.shape) != wanted or not np.isfinite(means).all():
-            raise ValueError(
-                f"{type(self).__name__}.offer(rng, {n}) gave shapes {arms.shape} and "
-                f"{means.shape}. It must give finite arms, {wanted[0]}, and means, {wanted[1]}."
-            )
-        self.law.check(means)
+        if (found := (np.shape(arms), np.shape(means))) != wanted:
+            raise ValueError(f"{name} gave shapes {found}, but arms and means must be {wanted}.")
+        for part, values in [("arms", arms), ("means", means)]:
+            checks.array(f"in {name}, {part}", np.asanyarray(values), "n", "K", "...", copy=False)
+        if not callable(self.noise):  # a reader's law checks each of its own draws
+            self.law.check(np.asarray(means))
         return arms, means
 
     @property
@@ -42,9 +44,9 @@ class Problem(ABC):
     @property
     def law(self) -> Law:
         """The law that draws the rewards."""
-        if isinstance(self.noise, Law):
-            return self.noise
-        return OwnLaw(self.noise) if callable(self.noise) else Independent(self.noise)
+        if callable(self.noise):
+            return OwnLaw(self.noise)
+        return self.noise if isinstance(self.noise, Law) else Independent(self.noise)
 
     def to_units(self, rewards: FloatArray) -> FloatArray:
         """Return ``rewards``, (..., M), in the units that reports use: a table's own, if any."""
@@ -55,7 +57,7 @@ class Problem(ABC):
         trials = []
         for problem in (self, other):
             rng, law = np.random.default_rng(0), problem.law
-            arms, means = problem.offer(rng, 1 if problem.fixed else 8)
+            arms, means = problem.checked_offer(rng, 1 if problem.fixed else 8)
             pulls = np.resize(means, (64, problem.n_objectives))
             trials.append([arms, means, law.rewards(pulls, law.luck(rng, pulls.shape))])
         return all(map(np.array_equal, *trials))

@@ -31,7 +31,7 @@ class FixedArms(Problem):
     def __init__(self, arms: ArrayLike, objectives: ArrayLike, noise: Noise = 0.1) -> None:
         self.arms = checks.array("arms", arms, "arms", "features")
         self.objectives = checks.array("objectives", objectives, "objectives", "features")
-        if self.objectives.shape[1] == len(self.arms):
+        if self.objectives.shape[1] == len(self.arms):  # then a misfit is likelier in the arms
             checks.width("arms", self.arms, self.objectives.shape[1], "objectives")
         checks.width("objectives", self.objectives, self.arms.shape[1], "arms")
         super().__init__(len(self.arms), self.arms.shape[1], len(self.objectives), noise)

@@ -11,6 +11,7 @@ from mobandit import checks
 from mobandit.checks import FloatArray
 
 LawFunction = Callable[["np.random.Generator", FloatArray], ArrayLike]
+TRIALS = 32  # pulls on which a reader's law is tried; a coin could repeat itself in fewer
 
 
 class Law(ABC):
@@ -31,7 +32,7 @@ class Law(ABC):
     @property
     def kind(self) -> Hashable:
         """Laws of one kind differ only in their luck, so their runs can share a batch."""
-        return type(self)
+        return type(self) if type(self).__module__ == __name__ else id(self)
 
 
 class Gaussian(Law):
@@ -54,10 +55,10 @@ class Gaussian(Law):
         self.sizes = np.sqrt(np.abs(np.diag(matrix)))
         units = np.where(self.sizes > 0, self.sizes, 1)  # so that units sway no verdict below
         correlation = matrix / np.outer(units, units)
-        if not np.allclose(correlation, correlation.T, rtol=0, atol=1e-9):
+        if not np.allclose(correlation, correlation.T, rtol=0, atol=1e-6):
             raise ValueError(f"covariance must be symmetric, but is {matrix.tolist()}.")
         values, axes = np.linalg.eigh(correlation)
-        if values[0] < -1e-9 or matrix[self.sizes == 0].any():
+        if values[0] < -1e-6 or matrix[self.sizes == 0].any():
             raise ValueError(
                 f"covariance is {matrix.tolist()}, which gives some mix of the objectives a "
                 "negative variance. It must be positive semidefinite: weaken the correlations."
@@ -144,8 +145,8 @@ class OwnLaw(Law):
         return rewards
 
     def check(self, means: FloatArray) -> None:
-        twice = np.tile(means.reshape(-1, means.shape[-1])[0], (2, 1))
-        if not np.array_equal(*self.rewards(twice, np.zeros_like(twice))):
+        trial = np.resize(means, (TRIALS, means.shape[-1]))
+        if not np.array_equal(self.rewards(trial, 0 * trial), self.rewards(trial, 0 * trial)):
             raise ValueError(
                 "noise(rng, means) gave different rewards for the same seed, so runs could not "
                 "be repeated. Draw only from the rng that it is given."
@@ -163,10 +164,10 @@ def checked_noise(noise: Noise, n_objectives: int) -> FloatArray | Law | LawFunc
     """Return a law as it is, and anything else as a standard deviation for each objective."""
     if isinstance(noise, type):
         raise TypeError(f"noise is the class {noise.__name__}. Write {noise.__name__}(...).")
-    if isinstance(noise, Law):
-        return noise
     if callable(noise):
         checks.arguments("noise", noise, "law", "rng", "means")
+        return noise
+    if isinstance(noise, Law):
         return noise
     if np.ndim(noise) == 0:
         noise = [checks.number("noise", noise)] * n_objectives

@@ -52,6 +52,7 @@ def difference_in_runs(first: Result, second: Result) -> str:
     for name in ("horizon", "repeats", "seed"):
         if getattr(first, name) != getattr(second, name):
             return f"{name} ({getattr(first, name)} and {getattr(second, name)})"
-    pairs = zip(first.problems, second.problems, strict=False)
-    same = all(a is b or a.plays_like(b) for a, b in pairs)
-    return "" if same and len(first.problems) == len(second.problems) else "problems"
+    if first._positions != second._positions:
+        return "problems' number or positions"
+    pairs = zip(first.problems, second.problems, strict=True)
+    return "" if all(a is b or a.plays_like(b) for a, b in pairs) else "problems"

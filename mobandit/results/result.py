@@ -32,7 +32,7 @@ class Result(Reportable):
 
     def __init__(
         self,
-        problems: Sequence[Problem],
+        problems: Mapping[int, Problem],
         policy: Policy,
         histories: Sequence[History],
         label: str,
@@ -41,7 +41,8 @@ class Result(Reportable):
     ) -> None:
         self.policy, self.label, self.seed, self.max_bytes = policy, label, seed, max_bytes
         self.repeats, self.horizon = histories[0]["actions"].shape
-        self._problems, self._histories = tuple(problems), tuple(histories)
+        self._problems, self._histories = tuple(problems.values()), tuple(histories)
+        self._positions = tuple(problems)  # in the job, which with the seed fix the runs' luck
 
     @property
     def problems(self) -> list[Problem]:
@@ -213,7 +214,7 @@ class Result(Reportable):
 
     def _part(self, index: int, runs: slice) -> "Result":
         history = {name: values[runs] for name, values in self._histories[index].items()}
-        problems = [self._problems[index]]
+        problems = {self._positions[index]: self._problems[index]}
         return Result(problems, self.policy, [history], self.label, self.seed, self.max_bytes)
 
     def _pieces(self) -> Iterator["Result"]:

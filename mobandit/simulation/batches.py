@@ -48,8 +48,12 @@ class Job:
             behind = sorted((log for log in logs if not log.error), key=lambda log: log.rounds)
             (waiting or behind or logs)[0].fail(error)
         for log, learner in players.items():
-            if log.rounds:
-                log.close(learner)
+            try:
+                if log.rounds:
+                    log.close(learner)
+            except Exception as error:  # from a property of the reader's class
+                log.fail(error)
+                log.rounds = 0
         return logs
 
     def check_size(self, problems: Sequence[Problem], max_bytes: float) -> None:

@@ -42,6 +42,7 @@ class Gathering:
             # Ctrl-C comes first, so that it is never caught as a policy's error.
             for log in sorted(failed.values(), key=lambda log: isinstance(log.error, Exception)):
                 assert log.error
+                log.error.add_note(log.note)
                 if not log.error.__traceback__:
                     log.error.add_note(f"In the worker:\n{log.trace}")
                 raise log.error
@@ -49,6 +50,8 @@ class Gathering:
             error.finished = finished = self.comparison()  # type: ignore[union-attr]
             if finished:
                 error.add_note(SAVED.format(", ".join(map(repr, finished.values()))))
+            elif isinstance(error, KeyboardInterrupt):
+                error.add_note("No work had been handed back yet, so none is kept.")
             raise
         whole = self.comparison()
         assert whole
@@ -88,9 +91,9 @@ class Gathering:
         for i, (label, policy) in enumerate(self.job.policies.items()):
             if repeats and done[i, kept, :repeats].all():
                 histories = [cut(self.histories[i][index], repeats, horizon) for index in kept]
-                problems = [self.problems[index] for index in kept]
+                problems, seed = {index: self.problems[index] for index in kept}, self.job.seed
                 results[label] = Result(
-                    problems, policy, histories, str(label), self.job.seed, self.max_bytes
+                    problems, policy, histories, str(label), seed, self.max_bytes
                 )
         return Comparison(results) if results else None
 

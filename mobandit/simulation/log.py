@@ -1,5 +1,6 @@
 """What is written down about one policy, round by round, in a batch of runs."""
 
+import copy
 import traceback
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from mobandit.checks import FloatArray, IntArray
 from mobandit.pareto import gap
-from mobandit.policies.base import Learner, pulled
+from mobandit.policies.base import NO_TURN, Learner, pulled
 from mobandit.problems import Problem
 from mobandit.regression import Gram
 from mobandit.simulation.world import Batch
@@ -35,7 +36,7 @@ class Log:
         self.entries = {name: np.empty(size, kind) for name, kind in layout(first, record).items()}
         if {"gram", "min_eigenvalue"} & set(record):
             self.gram = Gram(len(batch.runs), first.n_features)
-        self.rounds = 0
+        self.n_objectives, self.rounds = first.n_objectives, 0
         self.error: BaseException | None = None
 
     def write(
@@ -49,7 +50,7 @@ class Log:
         """Log a round as it stands after the update."""
         t, entries, targets = self.rounds, self.entries, learner.targets
         entries["actions"][t] = actions
-        entries["targets"][t] = t % means.shape[2] if targets is None else targets
+        entries["targets"][t] = NO_TURN if targets is None else targets
         if "gaps" in entries:
             entries["means"][t] = earned = pulled(means, actions)
             entries["gaps"][t] = gap(earned, means)
@@ -69,7 +70,7 @@ class Log:
 
     def _keep(self, name: str, reading: NDArray[Any] | None) -> None:
         slot = self.entries[name][self.rounds]
-        if reading is None:
+        if reading is None or (name == "targets" and np.any(reading == NO_TURN)):
             which = ", as a whole number from 0 to M − 1" if name == "targets" else ""
             raise ValueError(f"record asks for {name!r}, but {self.label} keeps no {name}{which}.")
         if np.ndim(reading) and np.shape(reading) != slot.shape:
@@ -83,12 +84,22 @@ class Log:
         """Keep an error, with a note of where it arose."""
         runs = self.runs if learner is None or learner.busy is None else [self.runs[learner.busy]]
         which = f"run {runs[0]}" if len(runs) == 1 else f"runs {runs[0]} to {runs[-1]}"
-        error.add_note(f"Policy {self.label!r} was in round {self.rounds + 1} of {which}.")
+        self.note = f"Policy {self.label!r} was in round {self.rounds + 1} of {which}."
         # A traceback cannot leave a worker process, but its text can.
         self.error, self.trace = error, "".join(traceback.format_tb(error.__traceback__))
 
     def close(self, learner: Learner) -> None:
-        """Note how each run's start went."""
+        """Note how each run's start went, and give the rounds with no turn to each in order."""
+        targets, in_order = self.entries["targets"], np.arange(self.rounds) % self.n_objectives
+        np.copyto(
+            targets[: self.rounds], in_order[:, None], where=targets[: self.rounds] == NO_TURN
+        )
         start_rounds = np.zeros(len(self.runs), int) + np.minimum(learner.start_rounds, self.rounds)
         stuck = (start_rounds == self.rounds) & learner.starting
         self.totals = {"start_rounds": start_rounds, "stuck": stuck}
+
+    def __getstate__(self) -> dict[str, Any]:
+        try:  # an error that cannot travel from a worker must not take the logs down with it
+            return vars(self) | {"error": copy.deepcopy(self.error)}
+        except Exception:
+            return vars(self) | {"error": RuntimeError(repr(self.error))}

@@ -40,7 +40,7 @@ class TableProblem(FixedMeans):
             [centred / np.where(varying, centred.std(axis=0), 1), [1] * len(table)]
         )
         arms /= np.linalg.norm(arms, axis=1).max()
-        origin, unit = outcomes.mean(axis=0), signs * outcomes.std(axis=0)
+        origin, unit = map(checks.read_only, [outcomes.mean(axis=0), signs * outcomes.std(axis=0)])
         recorded = (outcomes - origin) / unit
         super().__init__(recorded, arms, noise)
         linear = checks.read_only(np.einsum("kd,md->km", self.arms, self.objectives))

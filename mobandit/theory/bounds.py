@@ -116,7 +116,7 @@ def guarantee(
         raise ValueError("problem has a law of your own, whose σ the proof cannot know.")
     if isinstance(problem, FixedArms) and problem.fixed:
         if not np.allclose(problem.means, problem.arms @ problem.objectives.T):
-            raise ValueError("problem has means that are not linear. Use means='fitted'.")
+            raise ValueError("problem has means that are not linear, as the proof needs.")
         best = conditions.regularity(problem.arms, problem.objectives)
     elif gamma is None:
         raise ValueError("gamma is needed with random contexts: the score that arms can reach.")

@@ -1,6 +1,7 @@
 """The marks that the book's figures share. Each draws on an ordinary matplotlib ``Axes``."""
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
 from typing import Any, Protocol
@@ -11,7 +12,7 @@ from matplotlib.patches import Circle, Polygon
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
-from mobandit.viz.style import DASHES, FAINT, INK, PALETTE, POLICIES, line_style
+from mobandit.viz.style import DASHES, FAINT, INK, LINE, PALETTE, POLICIES, line_style
 
 LEGEND_INSIDE = 5  # a legend with more entries goes under the panel, where it covers nothing
 
@@ -35,7 +36,7 @@ def plain_text(label: object) -> str:
 def band(ax: Axes, interval: Interval, x: ArrayLike | None = None, **style: Any) -> None:
     """Draw a mean and its interval against ``x``, by default the rounds 1, 2, …"""
     x = np.arange(1, len(interval.mean) + 1) if x is None else np.asarray(x)
-    (line,) = ax.plot(x, interval.mean, **style)
+    (line,) = ax.plot(x, interval.mean, **{"marker": "o" * (len(x) == 1), **style})
     if np.isfinite(interval.half_width).all():
         low, high = interval.mean - interval.half_width, interval.mean + interval.half_width
         ax.fill_between(x, low, high, color=line.get_color(), alpha=0.16, lw=0)
@@ -54,21 +55,30 @@ def curves(ax: Axes, results: Mapping[str, Any], measure: Callable[[Any], Interv
     for name, (label, result) in zip(names, results.items(), strict=True):
         unused = (look for i in range(len(DASHES)) if (look := line_style(name, i)) not in drawn)
         drawn.append(next(unused, {}) or line_style(name) | next(spares))
-        band(ax, measure(result), label=plain_text(label), **drawn[-1])
+        band(ax, measure(result), label=plain_text(wrapped(label)), **drawn[-1])
     ax.set_xlabel("round")
     ax.margins(x=0)
     columns, rows = legend_below(list(results))
     if not rows:
         ax.legend()
     else:
+        if not ax.figure.get_layout_engine():
+            box, room = ax.get_position(), (rows + 1) * LINE * ax.figure.dpi / ax.figure.bbox.height
+            room = min(room, box.height / 2)  # nothing else will make room for the legend
+            ax.set_position((box.x0, box.y0 + room, box.width, box.height - room))
         below = ax.transAxes + ScaledTranslation(0, -0.45, ax.figure.dpi_scale_trans)  # inches
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=below, ncols=columns)
 
 
 def legend_below(labels: Sequence[object]) -> tuple[int, int]:
     """Return the columns and rows of a legend under the panel. One that fits inside has no rows."""
-    columns = 2 if max(len(str(label)) for label in labels) <= 20 else 1
-    return columns, math.ceil(len(labels) / columns) * (len(labels) > LEGEND_INSIDE)
+    longest = max(len(str(label)) for label in labels)
+    columns, lines = 2 if longest <= 20 else 1, sum(1 + wrapped(x).count("\n") for x in labels)
+    return columns, math.ceil(lines / columns) * (len(labels) > LEGEND_INSIDE or longest > 30)
+
+
+def wrapped(label: object) -> str:
+    return textwrap.fill(str(label), 44)
 
 
 def plane(

@@ -143,7 +143,7 @@ def finished(ax: Axes) -> Any:
     """Return the matplotlib figure of ``ax``, with the title and legend in the book's style."""
     if title := ax.get_title():
         ax.set_title("", loc="center")
-        ax.set_title(title, loc="left")
+        ax.set_title(title, loc="left", wrap=True)
     if legend := ax.get_legend():
         legend.get_frame().set(edgecolor="none", alpha=0.8)
     return ax.figure

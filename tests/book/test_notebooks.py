@@ -1,7 +1,6 @@
 """The reader's edition is fresh, complete and plain. nbval checks the outputs themselves."""
 
 import re
-from urllib.parse import unquote
 
 import nbformat
 import pytest
@@ -47,12 +46,14 @@ def test_a_notebook_is_plain_markdown(page):
 
 
 @each_page
-def test_every_link_opens_a_notebook_at_a_heading_that_it_has(page):
-    for address in re.findall(r"\]\((?!https://)([^)]*)\)", prose(stored(page))):
-        file, _, anchor = address.partition("#")
+def test_every_link_opens_a_notebook_at_a_cell_that_it_has(page):
+    for words, address in re.findall(r"\[([^]\[]*)\]\((?!https://)([^)]*)\)", prose(stored(page))):
+        file, _, cell_id = address.partition("#cell-id=")
         cells = nbformat.read(NOTEBOOKS / (file or notebook_of(page).name), as_version=4).cells
-        headings = re.findall(r"^(?:> )?#+ (.*)", "\n".join(c.source for c in cells), re.M)
-        assert not anchor or unquote(anchor) in [h.replace(" ", "-") for h in headings], address
+        if cell_id:
+            (target,) = [cell.source for cell in cells if cell.id == cell_id]
+            if number := re.fullmatch(r"\w* ?\(?([\dT]+\.\d+)\)?", words):
+                assert number[1] in target, address
 
 
 @each_chapter

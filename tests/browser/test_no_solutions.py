@@ -8,6 +8,7 @@ from pygments.lexers import PythonLexer
 
 from book._tools.coursework.places import MASTERS, ROOT, masters_in
 from book._tools.coursework.questions import read_questions
+from book._tools.notebooks.sources import NOTEBOOKS
 
 MASTER_FILES = masters_in(MASTERS)
 TEXT = {".html", ".ipynb", ".md", ".txt", ".py", ".json", ".js", ".tex"}
@@ -29,8 +30,10 @@ def test_no_built_file_quotes_a_solution(kind):
     folder, private = built(kind), secrets(MASTER_FILES)
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert any(path.suffix in (".html", ".tex") for path in files)
-    for path in files:
-        assert "masters" not in path.relative_to(folder).parts and path.suffix != ".zip", path
+    for path in [*files, *NOTEBOOKS.glob("*.ipynb")]:
+        assert "masters" not in path.relative_to(ROOT).parts, path
+        # A grader is a zip too. This one holds the reader's notebooks, which are checked below.
+        assert path.suffix != ".zip" or path.name == "notebooks.zip", path
         if path.suffix in TEXT:
             assert not leaks(path.read_text(encoding="utf-8", errors="ignore"), private), path
 

@@ -121,10 +121,12 @@ def test_a_chapter_opens_complete_and_then_runs_with_a_slider_that_redraws(lab):
     assert page.locator("mjx-merror").count() == 0 < page.locator("mjx-container").count()
 
 
-def test_a_link_lands_on_its_box_in_another_notebook(lab):
+def test_a_link_lands_on_its_box_in_another_notebook_or_the_same(lab):
     page = lab("paper-to-book.ipynb")
     page.get_by_role("link", name="Theorem 6.1").first.click()
     expect(page.get_by_role("heading", name="Theorem 6.1")).to_be_in_viewport(timeout=60_000)
+    page.get_by_role("link", name="Assumption 6.2").filter(visible=True).last.click()
+    expect(page.get_by_role("heading", name="Assumption 6.2")).to_be_in_viewport(timeout=60_000)
 
 
 def test_a_slow_cell_shows_progress_and_leaves_nothing_behind(lab, tmp_path):

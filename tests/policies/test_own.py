@@ -134,3 +134,28 @@ def test_a_subclass_may_have_its_own_name_and_defaults():
 
     result = mb.simulate(mb.FixedMeans(np.eye(2)), Patient(), 9)
     assert (result.label, result.start_rounds.item()) == ("Patient", 6)
+
+
+def test_a_class_around_an_agent_can_pass_on_all_that_it_records():
+    class Wrapper:
+        def __init__(self, setting, rng):
+            self.agent = mb.Agent(mb.MOROGreedy(threshold=2), 3, 2)
+
+        def __getattr__(self, name):
+            return getattr(self.agent, name)
+
+    for horizon in (3, 200):
+        policies = {"own": Wrapper, "ours": mb.MOROGreedy(threshold=2)}
+        own, ours = mb.compare(mb.paper_instance(3, 9, 2), policies, horizon).values()
+        for name in ("turn_losses", "start_rounds", "stuck"):
+            assert np.array_equal(getattr(own, name), getattr(ours, name))
+
+
+def test_a_round_without_a_turn_in_one_run_leaves_the_others_alone():
+    class Sometimes(Sound):
+        def select(self, arms):
+            self.targets = None if self.rng.random() < 0.3 else 1
+            return 1
+
+    alone, among = (mb.simulate(mb.FixedMeans(np.eye(2)), Sometimes, 99, n) for n in (1, 20))
+    assert np.array_equal(alone.targets[0], among.targets[0]) and alone.targets.mean() > 0.7

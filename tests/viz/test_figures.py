@@ -154,3 +154,10 @@ def test_a_live_explorer_draws_only_the_setting_it_moves_to(monkeypatch):
 def test_bad_sliders_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         viz.Explorer(draw, **options)
+
+
+def test_a_long_legend_stays_on_the_readers_own_figure():
+    ax = (page := mpl.figure.Figure()).add_subplot()
+    mb.compare(mb.FixedMeans([[1]]), dict.fromkeys("abcdefghijkl", mb.Uniform()), 9).plot(ax)
+    legend = ax.get_legend().get_window_extent()
+    assert all(page.bbox.contains(*c) for c in legend.corners()) and not legend.overlaps(ax.bbox)

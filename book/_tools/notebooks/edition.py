@@ -1,6 +1,5 @@
 """A source's cells as a reader gets them, before they are run."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from .labels import targets
+from .labels import anchor, cell_id, targets
 from .markdown import Writer
 from .sources import CHAPTERS, PAGES, Block, read
 
@@ -30,11 +29,12 @@ def edition(page: Path) -> NotebookNode:
     notebook.cells = list(cells(read(page), Writer(page, targets([*PAGES, page]))))
     if page in CHAPTERS:
         notebook.cells.insert(1, new_markdown_cell(WELCOME))
-    # An id follows from the cell's own text, so that editing one cell touches no other.
+    # A cell's id follows from its anchor if it has one, and otherwise from its text.
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+        name = cell.metadata.pop("anchor", "") or cell.source
+        cell.id = cell_id(name + "+" * seen[name])
+        seen[name] += 1
     return notebook
 
 
@@ -46,7 +46,7 @@ def cells(source: list[Block], writer: Writer) -> Iterator[NotebookNode]:
         elif block.for_readers:
             yield new_code_cell(block.body)
         elif block.kind != "code-cell" and (text := writer.block(block)):
-            yield new_markdown_cell(text)
+            yield new_markdown_cell(text, metadata={"anchor": anchor(block)})
         if block.kind == "exercise":
             yield new_code_cell(f"# Your work on {writer.target(block.options['label']).name}")
 

@@ -4,10 +4,9 @@ import re
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 from . import citations
-from .labels import Target
+from .labels import Target, anchor, cell_id
 from .sources import PAGES, Block, blocks, notebook_of, read
 
 # One pass finds all of these, so that none is looked for inside another.
@@ -42,7 +41,8 @@ class Writer:
                 summary = f"<summary>{block.kind.capitalize()}</summary>"
                 return f"<details>\n{summary}\n\n{self.body(block)}\n\n</details>"
             case "prf:proof":
-                return f"*Proof.* {self.body(block)}\n\n∎"
+                body = self.body(block)
+                return f"*Proof.* {body}" + ("\n\n∎" if body.endswith("$$") else " ∎")
             case "note" | "admonition":
                 return quoted(f"**{block.title or 'Note'}**\n\n{self.body(block)}")
             case "bibliography":
@@ -83,7 +83,7 @@ class Writer:
         if name in ("prf:ref", "ref", "eq"):
             words, _, label = argument.removesuffix(">").rpartition("<")
             target = self.target(label)
-            return f"[{words.strip() or target.name}]({self.address(target.page, target.heading)})"
+            return f"[{words.strip() or target.name}]({self.address(target.page, target.anchor)})"
         raise ValueError(
             f"{self.page.name} has the role {{{name}}}, which has no plain form. "
             f"Add a case for it to {Path(__file__).name}."
@@ -93,31 +93,25 @@ class Writer:
         """Return a link to the reader's edition of a page. A page that has none is only named."""
         if "://" in address:
             return f"[{words}]({address})"
-        path, _, anchor = address.partition("#")
+        path, _, place = address.partition("#")
         page = (self.page.parent / path).resolve() if path else self.page
         if not page.exists():
             raise ValueError(f"{self.page.name} links to {address}, but there is no such file.")
         if page not in [self.page, *PAGES]:
             return f"{words} (on the book's site)"
-        headings = {slug(b.title): b.title for b in read(page) if b.kind == "heading"}
-        if anchor and anchor not in headings:
+        if place and place not in map(anchor, read(page)):
             raise ValueError(f"{self.page.name} links to {address}, but there is no such heading.")
-        return f"[{words}]({self.address(page, headings.get(anchor, ''))})"
+        return f"[{words}]({self.address(page, place)})"
 
-    def address(self, page: Path, heading: str) -> str:
-        """JupyterLab can jump only to a heading, which it knows by its words and hyphens."""
-        file = "" if page == self.page and heading else notebook_of(page).name
-        return file + (f"#{quote(heading.replace(' ', '-'))}" if heading else "")
+    def address(self, page: Path, place: str) -> str:
+        """JupyterLab jumps to a cell by its id. Any other viewer opens the notebook."""
+        file = "" if page == self.page and place else notebook_of(page).name
+        return file + (f"#cell-id={cell_id(place)}" if place else "")
 
     def target(self, label: str) -> Target:
         if label not in self.targets:
             raise ValueError(f"{self.page.name} refers to {label!r}, but nothing has that label.")
         return self.targets[label]
-
-
-def slug(heading: str) -> str:
-    """Return the anchor that MyST gives a heading."""
-    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
 
 
 def one_line(text: str) -> str:
