@@ -129,8 +129,12 @@ def require_filled(column: pd.Series) -> None:
         )
 
 
-def numbers(column: pd.Series, is_feature: bool) -> FloatArray:
-    """Return a column as finite numbers, or say what stands in the way."""
+def numbers(column: pd.Series, is_feature: bool, blanks: bool = False) -> FloatArray:
+    """Return a column as finite numbers, or say what stands in the way. ``blanks`` become NaN."""
+    if blanks:
+        values, filled = np.full(len(column), np.nan), ~blank(column).to_numpy()
+        values[filled] = numbers(column[filled], is_feature)
+        return values
     require_filled(column)
     text = column
     if not pd.api.types.is_any_real_numeric_dtype(column) and column.dtype != bool:

@@ -93,46 +93,21 @@ def from_table(
     TableProblem(d=3, K=392, M=2)
     """
     from mobandit.tables import columns
+    from mobandit.tables.sheet import read_sheet
 
     checks.choice("means", means, ["recorded", "fitted"])
-    frame = columns.without_empty_rows(frame)
-    inputs = columns.find(frame, "features", features)
-    more = columns.find(frame, "maximize", maximize)
-    less = columns.find(frame, "minimize", minimize)
-    categories = columns.find(frame, "categorical", categorical)
+    frame, described, outcomes, signs, objectives = read_sheet(
+        frame, features, maximize, minimize, categorical
+    )
     names = columns.find(frame, "label", label)
-    if not inputs:
-        raise ValueError("features is empty. Name at least one column that describes the rows.")
-    if not more + less:
-        raise ValueError("there is no objective. Name a column in maximize or in minimize.")
-    if both := [name for name in more if name in less]:
-        raise ValueError(f"column {both[0]!r} is in both maximize and minimize. Choose one.")
-    if stray := [name for name in categories if name not in inputs]:
-        raise ValueError(f"categorical names {stray[0]!r}, which is not in features. Add it there.")
-
-    columns.refuse_totals(frame, more + less)
-    described = [
-        columns.indicators(frame[name])
-        if name in categories or frame[name].dtype == "category"
-        else columns.numbers(frame[name], is_feature=True)
-        for name in inputs
-    ]
-    outcomes = [columns.numbers(frame[name], is_feature=False) for name in more + less]
-    for name, values in zip(more + less, outcomes, strict=True):
+    for name, values in zip(objectives, outcomes.T, strict=True):
         if np.ptp(values) <= 1e-14 * np.abs(values).max():
             raise ValueError(
                 f"column {name!r} is {values[0]:g} in every row, so no row is better than "
                 "another. Leave it out of the objectives."
             )
-    signs = np.repeat([1.0, -1.0], [len(more), len(less)])
-    problem = TableProblem(
-        frame,
-        np.column_stack(described),
-        np.column_stack(outcomes),
-        signs,
-        columns.in_order(frame, noise, more + less),
-        means == "fitted",
-    )
-    problem.objective_labels = [str(name).strip() for name in more + less]
+    noise = columns.in_order(frame, noise, objectives)
+    problem = TableProblem(frame, described, outcomes, signs, noise, means == "fitted")
+    problem.objective_labels = [str(name).strip() for name in objectives]
     problem.arm_labels = columns.row_labels(frame, names)
     return problem
