@@ -10,6 +10,7 @@ from mobandit.agent import Agent
 from mobandit.pareto import dominates, effective_gaps, pareto_front, pareto_gaps
 from mobandit.policies.base import Setting
 from mobandit.policies.featureless import ParetoUCB, ScalarizedUCB
+from mobandit.policies.gp_ucb import GPUCB
 from mobandit.policies.greedy import MOROGreedy, MORRGreedy
 from mobandit.policies.linucb import LinUCB, LinUCBd, Mix
 from mobandit.policies.moglb import MOGLBUCB
@@ -25,6 +26,7 @@ from mobandit.simulation.jobs import compare, simulate
 from mobandit.simulation.policy_check import check_policy
 from mobandit.tables.datasets import load_table, table_instance
 from mobandit.tables.problem import TableProblem, from_table
+from mobandit.tables.suggestions import suggest
 from mobandit.theory.bounds import Guarantee, guarantee
 from mobandit.theory.conditions import diversity, regularity, span_diversity
 from mobandit.theory.contexts import context_diversity, regularity_chance
@@ -42,6 +44,7 @@ __all__ = [
     "FiniteContexts",
     "FixedArms",
     "FixedMeans",
+    "GPUCB",
     "Gaussian",
     "Guarantee",
     "InitialParameters",
@@ -81,6 +84,7 @@ __all__ = [
     "regularity_chance",
     "simulate",
     "span_diversity",
+    "suggest",
     "table_instance",
 ]
 

@@ -1,0 +1,119 @@
+"""What to measure next, from a table that is partly filled in."""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mobandit import checks
+from mobandit.policies.gaussian_process import Measurements, Posterior, Scales, designs, fit
+from mobandit.policies.gp_ucb import AIMS, front_scores, optimistic
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from mobandit.tables.columns import Names
+
+STEPS = 30  # of the fit, which starts afresh at every call
+MAX_NUMBERS = 10**8  # objectives × rows × designs measured; the working arrays are a few of these
+
+
+def suggest(
+    frame: "DataFrame",
+    features: "Names",
+    maximize: "Names | None" = None,
+    minimize: "Names | None" = None,
+    *,
+    n: int = 3,
+    aim: str = "front",
+    pending: Iterable[Hashable] = (),
+    categorical: "Names | None" = None,
+    seed: int = 0,
+) -> "DataFrame":
+    """Return ``n`` different rows of ``frame`` to measure next, chosen as :class:`GPUCB` would.
+
+    A row whose objectives are all empty is a candidate, and the others are measurements. An
+    empty cell among filled ones is a result still awaited. Rows with equal features are repeats
+    of one design. The table is the only state, and is not changed.
+
+    Each objective gains two columns in the table's units: ``<name>_predicted``, and
+    ``<name>_se``, the standard error with which that predicts the row's measurement. It is
+    infinite until the objective has two different results; with none, the prediction is 0.
+
+    Args:
+        frame: the table. It, ``features``, ``maximize``, ``minimize`` and ``categorical`` are as
+            for :func:`from_table`.
+        n: how many rows to return, the most promising first.
+        aim: ``"front"`` seeks the whole front, and ``"turns"`` each objective's best.
+        pending: the index labels of rows that are being measured, and so are not suggested.
+        seed: breaks ties, as on a blank sheet.
+
+    >>> import mobandit as mb, pandas as pd
+    >>> sheet = pd.DataFrame({"heat": range(0, 90, 10), "crust": np.nan})
+    >>> sheet.loc[[0, 2, 4, 6, 8], "crust"] = [0, 6, 8, 7, 2]
+    >>> mb.suggest(sheet, "heat", maximize="crust", n=1).round()
+       heat  crust  crust_predicted  crust_se
+    5    50    NaN              8.0       1.0
+    """
+    from mobandit.tables.frames import TextFrame
+    from mobandit.tables.sheet import read_sheet
+
+    checks.choice("aim", aim, AIMS)
+    n, rng = checks.count("n", n), np.random.default_rng(checks.count("seed", seed, least=0))
+    sheet = read_sheet(frame, features, maximize, minimize, categorical, blanks=True)
+    arms, rewards = sheet.features, sheet.signs * sheet.outcomes
+    empty = np.isnan(rewards).all(axis=1)
+    awaited = empty & pending_rows(sheet.frame, pending)
+    free = empty & ~awaited
+    if free.sum() < n:
+        raise ValueError(
+            f"n is {n}, but frame has {free.sum()} candidates: rows that are not pending and whose "
+            "objectives are empty. Add such rows, or lower n."
+        )
+
+    data, design = Measurements(arms.shape[1], len(sheet.signs)), designs(arms)
+    if rewards.size * (len(set(design[~free].tolist())) + n) > MAX_NUMBERS:
+        raise ValueError(
+            f"frame is too large: its rows × objectives × designs measured or asked for must be "
+            f"at most {MAX_NUMBERS:.0e}. Keep a random sample of the candidates."
+        )
+    for x, y in zip(arms[~free], rewards[~free], strict=True):
+        data.add(x, y)
+    scales = Scales(arms)
+    logs = fit(data, scales, None, STEPS)
+    posterior = Posterior(data, scales, logs, arms)
+    predicted, errors = sheet.signs[:, None] * posterior.mean, posterior.errors()
+
+    chosen: list[int] = []
+    order, asked = rng.permutation(len(arms)), np.isin(design, design[awaited])
+    for turn in range((~free).sum(), (~free).sum() + n):
+        # Repeat a design that has just been asked for only if nothing else is left.
+        rows = order[(free & ~asked if (free & ~asked).any() else free)[order]]
+        upper = optimistic(posterior, pulls_per_arm=EAGERNESS)
+        if aim == "front":
+            scores = front_scores(posterior, upper[:, rows], rng)
+        else:
+            scores = upper[turn % len(upper), rows]
+        chosen.append(row := int(rows[scores.argmax()]))
+        posterior.observe(row)
+        free[row], asked = False, asked | (design == design[row])
+
+    found = TextFrame(sheet.frame.iloc[chosen].copy())
+    for name, mean, error in zip(sheet.objectives, predicted, errors, strict=True):
+        found[f"{str(name).strip()}_predicted"] = mean[chosen] + 0.0
+        found[f"{str(name).strip()}_se"] = error[chosen]
+    return found
+
+
+def pending_rows(frame: "DataFrame", pending: Iterable[Hashable]) -> checks.BoolArray:
+    """Return which rows have the ``pending`` labels."""
+    if not frame.index.is_unique:
+        raise ValueError("frame has repeated index labels. Call frame.reset_index(drop=True).")
+    if hasattr(pending, "columns"):
+        raise TypeError("pending is a table. Give the labels of its rows, as rows.index.")
+    several = isinstance(pending, Iterable) and not isinstance(pending, str)
+    labels = list(pending) if several else [] if pending is None else [pending]
+    if unknown := [label for label in labels if label not in frame.index]:
+        raise ValueError(f"pending holds {unknown[0]!r}, which is no label of frame.index.")
+    return frame.index.isin(labels)
+EAGERNESS=1
