@@ -6,7 +6,9 @@ import numpy as np
 
 from mobandit.checks import BoolArray, FloatArray, IntArray
 
-TOLERANCE = 1e-9  # a vector is in a span if at most this share of its length sticks out
+TOLERANCE = 1e-9  # a singular value counts as 0 if it is at most this share of the largest
+ROUNDING = 1e-12  # a vector is in a Span if at most this share of its length sticks out
+DWARFED = 2.0**-14  # a feature this much smaller than another gets a unit of its own
 
 
 def outer(u: FloatArray, v: FloatArray) -> FloatArray:
@@ -30,37 +32,64 @@ class Gram:
 
 
 class Span:
-    """The subspace that each run's vectors span, kept as the projector onto its complement."""
+    """The subspace that each run's vectors span, kept as the projector onto its complement.
+
+    Beside a Unix time, an intercept of 1 would pass for rounding. So lengths and angles are
+    measured in ``units``, which are 1 except for features that another one dwarfs.
+    """
 
     def __init__(self, n_runs: int, n_features: int) -> None:
         self.complement = np.tile(np.eye(n_features), (n_runs, 1, 1))
         self.rank = np.zeros(n_runs, dtype=int)
         self.full = False
+        self.basis = np.zeros_like(self.complement)  # the vectors that made the span grow
+        self.sizes = np.zeros((n_runs, n_features))  # each feature's largest so far
+        self.units = np.ones((n_runs, n_features))
+
+    def watch(self, vectors: FloatArray) -> None:
+        """Adapt the units to the sizes of ``vectors``, (runs, n, d)."""
+        sizes = np.abs(vectors[:1] if vectors.strides[0] == 0 else vectors).max(axis=1)
+        if not (sizes > self.sizes).any():
+            return
+        self.sizes = np.maximum(self.sizes, sizes)
+        largest = self.sizes.max(axis=1, keepdims=True)
+        real = self.sizes > ROUNDING / 10 * np.minimum(largest, 1)  # unlike the 6e-17 of cos 90°
+        dwarfed = real & (self.sizes < DWARFED * largest)
+        units = np.divide(self.sizes, largest, out=np.ones_like(self.sizes), where=dwarfed)
+        for run in np.flatnonzero((units != self.units).any(axis=1)):
+            axes = np.linalg.qr((self.basis[run] / units[run]).T)[0][:, self.rank[run] :]
+            self.complement[run] = axes @ axes.T
+        self.units = units
 
     def outside(self, vectors: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Return the parts of ``vectors``, (runs, n, d), outside the span, and their reach.
 
         The reach is the part's squared length, and is exactly 0 for a vector in the span.
         """
+        if self.units.min() < 1:
+            vectors = vectors / self.units[:, None]
         part = vectors @ self.complement @ self.complement  # the second pass removes rounding
         reach = np.vecdot(part, part)
-        return part, reach * (reach > TOLERANCE**2 * np.vecdot(vectors, vectors))
+        return part, reach * (reach > ROUNDING**2 * np.vecdot(vectors, vectors))
 
     def add(self, x: FloatArray) -> tuple[FloatArray, FloatArray]:
-        """Add ``x``, (runs, d). Return each span's new unit direction, and x's length along it.
+        """Add ``x``, (runs, d). Return each span's new direction u, and x·u.
 
-        Both are 0 for a span that did not grow.
+        A vector's product with u is its length along that direction. Both are 0 for a span that
+        did not grow.
         """
+        self.watch(x[:, None])
         part, reach = self.outside(x[:, None])
         length = np.sqrt(reach[:, 0])
         direction = part[:, 0] / np.where(length > 0, length, np.inf)[:, None]
-        if length.any():
+        if (grew := length > 0).any():
+            self.basis[grew, self.rank[grew]] = x[grew]
             self.complement -= outer(direction, direction)
-            self.rank += length > 0
+            self.rank += grew
             whole = self.rank == x.shape[1]
             self.complement[whole] = 0.0
             self.full = bool(whole.all())
-        return direction, length
+        return direction / self.units, length
 
     def clear(self, runs: BoolArray) -> None:
         """Forget the vectors of the chosen runs."""
@@ -79,7 +108,7 @@ class LeastSquares:
 
     The last of these drifts on ill-conditioned arms, so we update a square root S instead, with
     V⁻¹ = S Sᵀ (Potter's form). With no ridge, V starts singular: the estimates are then the
-    shortest least-squares solutions, and ``span`` says where they are determined.
+    least-squares solutions that are shortest in the units of ``span``, and determined only on it.
     """
 
     def __init__(self, n_runs: int, n_features: int, n_objectives: int, ridge: float = 0.0) -> None:
@@ -96,6 +125,11 @@ class LeastSquares:
         """The estimates, (runs, M, d)."""
         return self.stack[:, self.d :]
 
+    @property
+    def root(self) -> FloatArray:
+        """S, with V⁻¹ = S Sᵀ, (runs, d, d)."""
+        return self.stack[:, : self.d].mT
+
     def estimate(self, m: IntArray | int) -> FloatArray:
         """Return θ̂_m, (runs, d), for one objective or for each run's own."""
         runs = slice(None) if isinstance(m, int) else np.arange(len(m))
@@ -110,7 +144,7 @@ class LeastSquares:
     def update(self, x: FloatArray, y: FloatArray, rows: IntArray | int | None = None) -> None:
         """Add one pull: features ``x``, (runs, d), and rewards ``y``, (runs, M).
 
-        With a ridge, ``rows`` may pick out the runs that the pull belongs to, or a single run.
+        Once every span is full, ``rows`` may pick out the runs of the pull, or a single run.
         """
         stack = self.stack if rows is None else self.stack[rows]
         step = np.matvec(stack, x).T  # the runs go last, so that a number for each run broadcasts

@@ -210,7 +210,7 @@ class MOGLBUCB:
 
 
 class LinUCB:
-    def __init__(self, setting, rng, alpha=None, ridge=1.0):
+    def __init__(self, setting, rng, alpha="schedule", ridge=1.0):
         self.d, self.alpha, self.ridge, self.t = setting.n_features, alpha, ridge, 0
 
     def select(self, arms):
@@ -219,8 +219,9 @@ class LinUCB:
             self.moments = np.zeros(arms.shape)
         self.t += 1
         schedule = 1 + np.sqrt((2 + self.d) * np.log(1 + self.t * np.log(self.t) ** 2))
+        alpha = schedule if self.alpha == "schedule" else self.alpha
         solved = np.linalg.solve(self.grams, arms[..., None])[..., 0]
-        bonus = (schedule if self.alpha is None else self.alpha) * np.sqrt((solved * arms).sum(1))
+        bonus = alpha * np.sqrt((solved * arms).sum(1))
         return np.argmax((solved * self.moments).sum(axis=1) + bonus)
 
     def update(self, arms, action, reward):

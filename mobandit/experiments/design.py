@@ -50,7 +50,7 @@ class Entry(NamedTuple):
     def build(self, n_features: int) -> Policy:
         """Return the policy."""
         if self.policy == MOGLB:
-            return mb.MOGLBUCB(c=self.value)
+            return mb.MOGLBUCB(c=self.value, radius=1)
         if self.policy == PARETO:
             return mb.ParetoUCB(scale=self.value)
         initial = None if self.start == "spanning" else beta_set(n_features, self.start)

@@ -9,6 +9,7 @@ from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
 from mobandit.pareto import undominated
 from mobandit.policies.base import Learner, Policy, RowLearner, Setting, draw_from_front, first_best
+from mobandit.policies.noise import NoiseEstimate
 from mobandit.randomness import Draws
 
 FAVOUR = 0.9  # the share of a default weighting that goes to its own objective first
@@ -24,7 +25,8 @@ class ParetoUCB(Policy):
     its average reward + scale·√(2 log(n·(MK)^¼)/n_i),  on each objective.
 
     Args:
-        scale: 1 suits rewards in [0, 1]. For noise of size σ, 2σ is the matching value.
+        scale: 1 is the published value, for rewards in [0, 1]. For noise of size σ, 2σ is the
+            matching value. By default it is that, with each objective's σ learnt from the rewards.
 
     >>> import mobandit as mb
     >>> problem = mb.FixedMeans([[1, 0], [0, 1], [-1, -1]], noise=0)
@@ -32,14 +34,15 @@ class ParetoUCB(Policy):
     1
     """
 
-    scale: float = 1.0
+    scale: float | None = None
     name = "Pareto UCB"
 
     def __post_init__(self) -> None:
-        checks.number("scale", self.scale)
+        if self.scale is not None:
+            checks.number("scale", self.scale)
 
     def learner(self, setting: Setting, draws: Draws) -> Learner:
-        return ParetoLearner(self.scale, setting, draws)
+        return ParetoLearner(1, self.scale, setting, draws)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +62,8 @@ class ScalarizedUCB(Policy):
         kind: ``"linear"`` scores an arm by w·μ, and ``"chebyshev"`` by min_m w_m(μ_m − z_m). We
             put z below the estimated front's lowest values, by a random margin of up to 0.1.
             The minimum leaves out any objective of weight 0.
-        scale: as for :class:`ParetoUCB`.
+        scale: as for :class:`ParetoUCB`, with the noise w·σ. When it is learnt, the margin and the
+            default weights count in standard deviations of the arms' first rewards.
 
     >>> import mobandit as mb
     >>> problem = mb.FixedMeans([[1, 0], [0, 1], [0.4, 0.4]], noise=0)
@@ -70,12 +74,13 @@ class ScalarizedUCB(Policy):
 
     weights: ArrayLike | None = None
     kind: str = "linear"
-    scale: float = 1.0
+    scale: float | None = None
     name = "Scalarised UCB"
 
     def __post_init__(self) -> None:
         checks.choice("kind", self.kind, ["linear", "chebyshev"])
-        checks.number("scale", self.scale)
+        if self.scale is not None:
+            checks.number("scale", self.scale)
         if self.weights is not None:
             weights = checks.distribution("weights", self.weights, "weightings", "objectives")
             self._freeze("weights", weights)
@@ -93,15 +98,27 @@ class ScalarizedUCB(Policy):
 class Averages(RowLearner):
     """Counts and mean rewards of each arm, in one or more separate tallies for each run."""
 
-    def __init__(self, n_tallies: int, setting: Setting, draws: Draws) -> None:
+    def __init__(self, n_tallies: int, scale: float | None, setting: Setting, draws: Draws) -> None:
         self.n_tallies, self.n_objectives, self.draws = n_tallies, setting.n_objectives, draws
-        self.runs = np.arange(draws.n_runs)
+        self.runs, self.scale = np.arange(draws.n_runs), scale
         self.round = 0
 
     def allocate(self) -> None:
         self.counts = np.zeros((len(self.runs), self.n_tallies, self.n_arms))
         self.means = np.zeros((*self.counts.shape, self.n_objectives))
         self.awaited = np.zeros_like(self.counts)  # pulls whose rewards have not arrived
+        if self.scale is None:
+            self.noise = NoiseEstimate(len(self.runs), self.n_arms, self.n_objectives)
+
+    def measure_noise(self, actions: IntArray, rewards: FloatArray) -> None:
+        """Compare the rewards, before they are added, with their arms' averages in all tallies."""
+        if self.scale is None:
+            counts = self.counts[self.runs, :, actions]
+            n = counts.sum(axis=1, keepdims=True)
+            average = np.vecmat(counts / np.maximum(n, 1), self.means[self.runs, :, actions])
+            self.noise.add(
+                actions, rewards, (rewards - average) * np.sqrt(n / (n + 1)), n[:, 0] == 0
+            )
 
     def add(self, tallies: IntArray | int, actions: IntArray, rewards: FloatArray) -> None:
         """Take one reward into each run's average."""
@@ -125,20 +142,18 @@ def bonus(counts: FloatArray, factor: float = 1.0) -> FloatArray:
 
 
 class ParetoLearner(Averages):
-    def __init__(self, scale: float, setting: Setting, draws: Draws) -> None:
-        super().__init__(1, setting, draws)
-        self.scale = scale
-
     def select(self, arms: FloatArray) -> IntArray:
         self.require_same_rows(arms)
         self.round += 1
         if self.round <= self.n_arms:
             return np.full_like(self.runs, self.round - 1)
-        raised = self.scale * bonus(self.counts[:, 0], (self.n_objectives * self.n_arms) ** 0.25)
-        return draw_from_front(self.means[:, 0] + raised[..., None], self.draws)
+        scale = 2 * self.noise.sigma[:, None] if self.scale is None else self.scale
+        raised = bonus(self.counts[:, 0], (self.n_objectives * self.n_arms) ** 0.25)
+        return draw_from_front(self.means[:, 0] + scale * raised[..., None], self.draws)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         self.require_same_rows(arms)
+        self.measure_noise(actions, rewards)
         self.add(0, actions, rewards)
 
 
@@ -146,7 +161,7 @@ class ScalarizedLearner(Averages):
     def __init__(
         self, policy: ScalarizedUCB, weights: FloatArray, setting: Setting, draws: Draws
     ) -> None:
-        super().__init__(len(weights), setting, draws)
+        super().__init__(len(weights), policy.scale, setting, draws)
         self.policy, self.weights = policy, weights
         if policy.kind == "chebyshev":
             m = setting.n_objectives
@@ -158,16 +173,14 @@ class ScalarizedLearner(Averages):
             tallies, actions = np.divmod(np.full_like(self.runs, self.round), self.n_arms)
         else:
             tallies = self.draws.index(np.ones(self.n_tallies))
-            values = self.scalarize(self.means[self.runs, tallies], self.weights[tallies])
-            if self.policy.scale:
-                values += self.policy.scale * bonus(self.counts[self.runs, tallies])
-            actions = first_best(values)
+            actions = first_best(self.scores(tallies))
         self.round += 1
         self.awaited[self.runs, tallies, actions] += 1
         return actions
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         self.require_same_rows(arms)
+        self.measure_noise(actions, rewards)
         tallies = self.awaited[self.runs, :, actions].argmax(axis=1)  # who asked for this arm
         entry = (self.runs, tallies, actions)
         if self.awaited[entry].all():
@@ -176,6 +189,20 @@ class ScalarizedLearner(Averages):
         else:  # only an agent can be told of a pull that it did not ask for
             for tally in range(self.n_tallies):
                 self.add(tally, actions, rewards)
+
+    def scores(self, tallies: IntArray) -> FloatArray:
+        """Return each arm's optimistic score, (runs, K), under each run's chosen weighting."""
+        means, weights = self.means[self.runs, tallies], self.weights[tallies]
+        raised = bonus(self.counts[self.runs, tallies])
+        if self.scale is not None:
+            return self.scalarize(means, weights) + self.scale * raised
+        sigma = self.noise.sigma
+        unit = np.maximum(np.sqrt(self.noise.variance), sigma)
+        if self.policy.weights is not None:  # they apply to the rewards as given
+            weights = weights * unit
+        scale = 2 * np.vecdot(weights, sigma / unit)[:, None]
+        standard = (means - self.noise.mean[:, None]) / unit[:, None]
+        return self.scalarize(standard, weights) + scale * raised
 
     def scalarize(self, means: FloatArray, weights: FloatArray) -> FloatArray:
         """Return one value for each arm, (runs, K)."""

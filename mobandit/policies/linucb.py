@@ -3,14 +3,16 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
 from mobandit.policies.base import Learner, Policy, RowLearner, Setting, first_best, pulled
+from mobandit.policies.noise import NoiseEstimate
 from mobandit.randomness import Draws
-from mobandit.regression import LeastSquares
+from mobandit.regression import ROUNDING, LeastSquares, Span
 
 MAX_CONTEXTS = 1000  # for one arm of LinUCB-d
 
@@ -19,13 +21,16 @@ MAX_CONTEXTS = 1000  # for one arm of LinUCB-d
 class PerArmUCB(Policy):
     """What the two policies share: their settings."""
 
-    alpha: float | None = None
-    ridge: float = 1.0
+    alpha: float | Literal["schedule"] | None = None
+    ridge: float | None = None
 
     def __post_init__(self) -> None:
-        if self.alpha is not None:
+        if isinstance(self.alpha, str):
+            checks.choice("alpha", self.alpha, ["schedule"])
+        elif self.alpha is not None:
             checks.number("alpha", self.alpha)
-        checks.number("ridge", self.ridge, positive=True)
+        if self.ridge is not None:
+            checks.number("ridge", self.ridge, positive=True)
 
     def floats_per_arm(self, n_features: int) -> int:
         return 8 * n_features**2
@@ -40,10 +45,15 @@ class LinUCB(PerArmUCB):
 
     argmax_a x_a·θ̂_a + ρ √(x_aᵀ V_a⁻¹ x_a).
 
+    The ridge and ρ presume units. With no arguments it does without them, in a variant of our
+    own: the ridge is 0, and ρ_t = σ̂ √((2 + d)·log(1 + t·log² t)), for the noise σ̂ seen so far.
+    An arm's width is then infinite until its pulls span the features that it is offered with.
+
     Args:
-        alpha: a constant ρ. By default ρ_t = 1 + √((2 + d)·log(1 + t·log² t)), the schedule for
-            features, parameters and noise of size 1.
-        ridge: the penalty, l² in the source.
+        alpha: a constant ρ, or ``"schedule"`` for the published one, which suits features,
+            parameters and noise of size 1: ρ_t = 1 + √((2 + d)·log(1 + t·log² t)).
+        ridge: the penalty, l² in the source. If only ``alpha`` is given it is 1, and if only the
+            ridge is given ρ follows the schedule.
 
     >>> import mobandit as mb
     >>> agent = mb.Agent(mb.LinUCB(ridge=3), n_features=1, n_objectives=1)
@@ -71,10 +81,11 @@ class LinUCBd(PerArmUCB):
 
     Args:
         alpha: as for :class:`LinUCB`.
-        ridge: l², where the d dummy contexts have features l·e_j.
+        ridge: l², where the d dummy contexts have features l·e_j. With no arguments l is 0, so
+            an arm's mix matches x only once its width is finite.
 
     >>> import mobandit as mb
-    >>> agent = mb.Agent(mb.LinUCBd(), n_features=1, n_objectives=1)
+    >>> agent = mb.Agent(mb.LinUCBd(ridge=1), n_features=1, n_objectives=1)
     >>> agent.update([[1]], action=0, reward=2)
     >>> agent.mix([[1]], action=0).weights.round(2).tolist()
     [0.5, 0.5]
@@ -104,7 +115,12 @@ class Mix:
 
 
 class PerArmLearner(RowLearner):
-    """The optimistic rule. A subclass says how the arms are rated."""
+    """The optimistic rule. A subclass says how the arms are rated.
+
+    A ridge of 0 marks the variant that needs no units. Only that has ``noise``, and uses ``span``.
+    """
+
+    span: Span  # of each arm's pulls, with a row for each run and arm
 
     def __init__(self, policy: PerArmUCB, setting: Setting, n_runs: int) -> None:
         if setting.n_objectives != 1:
@@ -114,33 +130,73 @@ class PerArmLearner(RowLearner):
             )
         self.policy, self.d, self.runs = policy, setting.n_features, np.arange(n_runs)
         self.round = 0
+        self.ridge = policy.ridge or (0.0 if policy.alpha is None else 1.0)
+
+    def allocate(self) -> None:
+        if not self.ridge:
+            self.noise = NoiseEstimate(len(self.runs), self.n_arms, 1)
 
     def select(self, arms: FloatArray) -> IntArray:
         ratings, widths = self.rate(arms)
         t = self.round = self.round + 1
         alpha = self.policy.alpha
-        if alpha is None:
-            alpha = 1 + math.sqrt((2 + self.d) * math.log(1 + t * math.log(t) ** 2))
-        return first_best(ratings + alpha * widths)
+        if alpha is not None and alpha != "schedule":
+            return first_best(ratings + alpha * widths)
+        growth = math.sqrt((2 + self.d) * math.log(1 + t * math.log(t) ** 2))
+        if self.ridge:
+            return first_best(ratings + (1 + growth) * widths)
+        unknown = np.isinf(widths)
+        scores = ratings + self.noise.sigma * growth * np.where(unknown, 0, widths)
+        return first_best(np.where(unknown.any(axis=1, keepdims=True), unknown, scores))
 
-    @abstractmethod
     def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Return each arm's estimated mean and its width, both (runs, K)."""
+        self.require_same_rows(arms)
+        ratings, widths = self.predict(arms)
+        if not self.ridge and not self.span.full:
+            self.span.watch(rows := arms.reshape(-1, 1, self.d))
+            widths[self.span.outside(rows)[1].reshape(widths.shape) > 0] = np.inf
+        return ratings, widths
+
+    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        if self.ridge:
+            self.require_same_rows(arms)
+            self.learn(arms, actions, rewards)
+            return
+        rating, width = (pulled(values, actions)[:, None] for values in self.rate(arms))
+        self.learn(arms, actions, rewards)
+        residuals = (rewards - rating) / np.hypot(1, width)
+        self.noise.add(actions, rewards, residuals, first=np.isinf(width[:, 0]))
+
+    def only_pulled(self, values: FloatArray, actions: IntArray) -> FloatArray:
+        """Return a row for each run and arm: the run's ``values`` if it was pulled, or else 0."""
+        chosen = np.arange(self.n_arms) == actions[:, None]
+        return (chosen[..., None] * values[:, None]).reshape(chosen.size, -1)
+
+    @abstractmethod
+    def predict(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Return the ratings and widths, trusting that each arm's pulls span its features."""
+
+    @abstractmethod
+    def learn(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        """Add each run's pull to its arm's statistics."""
 
 
 class RidgeLearner(PerArmLearner):
     def allocate(self) -> None:
-        self.fit = LeastSquares(len(self.runs) * self.n_arms, self.d, 1, self.policy.ridge)
-        self.first_rows = self.runs * self.n_arms
+        super().allocate()
+        self.fit = LeastSquares(len(self.runs) * self.n_arms, self.d, 1, self.ridge)
+        self.span, self.first_rows = self.fit.span, self.runs * self.n_arms
 
-    def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
-        self.require_same_rows(arms)
+    def predict(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
         ratings, widths = self.fit.predict(arms.reshape(-1, self.d))
         return ratings.reshape(-1, self.n_arms), widths.reshape(-1, self.n_arms)
 
-    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        self.require_same_rows(arms)
-        if len(actions) == 1:  # an agent; without the run axis, each step is quicker
+    def learn(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
+        if not self.fit.span.full:
+            x = self.only_pulled(pulled(arms, actions), actions)
+            self.fit.update(x, self.only_pulled(rewards, actions))
+        elif len(actions) == 1:  # an agent; without the run axis, each step is quicker
             self.fit.update(arms[0, actions.item()], rewards[0], actions.item())
         else:
             self.fit.update(pulled(arms, actions), rewards, self.first_rows + actions)
@@ -154,26 +210,35 @@ class MixingLearner(PerArmLearner):
     """Arrays are (runs, K, contexts, ...). An unused slot has count 0, and so gets weight 0."""
 
     def allocate(self) -> None:
-        dummies = math.sqrt(self.policy.ridge) * np.eye(self.d)
+        super().allocate()
+        self.span = Span(len(self.runs) * self.n_arms, self.d)
+        dummies = math.sqrt(self.ridge) * np.eye(self.d)
         self.contexts = np.tile(dummies, (len(self.runs), self.n_arms, 1, 1))
         self.counts = np.ones(self.contexts.shape[:3])
         self.averages = np.zeros_like(self.counts)
-        self.mixing = least_variance(self.contexts, self.counts)
+        self.mixing = self.contexts / (self.ridge or 1)  # the dummies alone have weights x/l
 
-    def rate(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
-        self.require_same_rows(arms)
+    def predict(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
         weights = np.matvec(self.mixing, arms)
         variances = np.vecdot(weights, weights / np.maximum(self.counts, 1))
         return np.vecdot(weights, self.averages), np.sqrt(variances)
 
-    def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
-        self.require_same_rows(arms)
+    def learn(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         x, arm = pulled(arms, actions), (self.runs, actions)
         entry = (*arm, self.slots(x, actions))
         self.contexts[entry] = x
         self.counts[entry] += 1
         self.averages[entry] += (rewards[:, 0] - self.averages[entry]) / self.counts[entry]
-        self.mixing[arm] = least_variance(self.contexts[arm], self.counts[arm])
+        if self.ridge:
+            self.mixing[arm] = least_variance(self.contexts[arm], self.counts[arm])
+            return
+        if not self.span.full:
+            self.span.add(self.only_pulled(x, actions))
+        # With no dummies the contexts need not span, so a pseudo-inverse stands in for the QR.
+        units = self.span.units[self.runs * self.n_arms + actions, None]
+        root = np.sqrt(self.counts[arm])[..., None]
+        inverse = np.linalg.pinv(root * self.contexts[arm] / units, rcond=ROUNDING / 100)
+        self.mixing[arm] = root * inverse.mT / units
 
     def slots(self, x: FloatArray, actions: IntArray) -> IntArray:
         """Return where the pulled arms keep context ``x``, making room if it is new."""

@@ -72,10 +72,11 @@ class SpanningStart(Start):
         pull argmax(reach), and begin a new cycle when every reach is 0
         run while λ_min(B V Bᵀ) ≤ λ, where the rows of B are a basis of the arms' span
 
-    The three attributes below only save redoing that work while the offer stays the same.
+    The four attributes below only save redoing that work while the offer stays the same.
     """
 
     enough_for: FloatArray | None = None  # the last offer for which every run had seen enough
+    watched: FloatArray | None = None  # the last offer whose sizes the spans were shown
     reach_of: FloatArray | None = None  # the offer that ``reach`` describes
     basis_of: FloatArray | None = None  # the offer whose span ``basis`` has as rows
 
@@ -86,6 +87,10 @@ class SpanningStart(Start):
     def running(self, arms: FloatArray) -> BoolArray:
         if self.all_finished or arms is self.enough_for:
             return np.zeros(len(arms), dtype=bool)
+        if arms is not self.watched:
+            self.watched = arms
+            self.seen.watch(arms)
+            self.cycle.watch(arms)
         running = self.seen.outside(arms[:, -1:])[1][:, 0] > 0  # one arm usually settles it
         if (unsure := ~running & (self.seen.rank < self.d)).any():
             running |= unsure & (self.seen.outside(arms)[1].max(axis=1) > 0)
@@ -109,7 +114,8 @@ class SpanningStart(Start):
         reach = self.cycle.outside(arms)[1]
         exhausted = running & (reach.max(axis=1) == 0)  # those runs begin a new cycle
         self.cycle.clear(exhausted)
-        reach[exhausted] = np.vecdot(arms[exhausted], arms[exhausted])
+        whole = arms[exhausted] / self.cycle.units[exhausted, None]
+        reach[exhausted] = np.vecdot(whole, whole)
         self.reach_of = arms
         self.reach: FloatArray = reach
         self.trusted: FloatArray = reach.max(axis=1) / 100  # by then two digits are lost

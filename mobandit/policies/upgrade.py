@@ -6,7 +6,12 @@ must keep their names and modules, and a change to their attributes needs a step
 
 from typing import Any
 
+import numpy as np
+
 from mobandit.policies.base import Learner, Setting
+from mobandit.policies.featureless import ScalarizedLearner
+from mobandit.policies.greedy import GreedyLearner
+from mobandit.policies.linucb import PerArmLearner
 from mobandit.policies.own import Copies
 from mobandit.policies.round_robin import TurnLearner
 
@@ -23,5 +28,14 @@ def upgrade(learner: Learner, setting: Setting, stored_format: int) -> None:
     if stored_format < 2 and isinstance(learner, TurnLearner):
         state["moments"] = state.pop("mean"), state.pop("variance")
         state["rewarded"] = state["offer"]
+    if stored_format < 2 and isinstance(learner, GreedyLearner):
+        for span in filter(None, [learner.fit.span, getattr(learner.start, "cycle", None)]):
+            span.basis = np.zeros_like(span.complement)
+            span.units = np.ones((1, setting.n_features))
+            span.sizes = np.inf * span.units  # nothing outgrows these, so the units stay 1
+    if stored_format < 2 and isinstance(learner, PerArmLearner):
+        state["ridge"] = learner.policy.ridge
+    if stored_format < 2 and isinstance(learner, ScalarizedLearner):
+        state["scale"] = learner.policy.scale
     if stored_format < 2 and isinstance(learner, Copies):
         state["n_objectives"] = setting.n_objectives

@@ -25,14 +25,14 @@ def pairs(m):
         (mb.MOROGreedy(), partial(plain.Greedy, weights=even)),
         (mb.RoundRobinUCB(), plain.RoundRobinUCB),
         (mb.RoundRobinTS(), plain.RoundRobinTS),
-        (mb.MOGLBUCB(), plain.MOGLBUCB),
-        (mb.ParetoUCB(), plain.ParetoUCB),
-        (mb.ScalarizedUCB(weights=weights), partial(plain.ScalarizedUCB, weights=weights)),
+        (mb.MOGLBUCB(c=1, radius=1), plain.MOGLBUCB),
+        (mb.ParetoUCB(scale=1), plain.ParetoUCB),
+        (mb.ScalarizedUCB(weights=weights, scale=1), partial(plain.ScalarizedUCB, weights=weights)),
         (mb.Uniform(), plain.Uniform),
     ]
 
 
-PER_ARM = [(mb.LinUCB(), plain.LinUCB), (mb.LinUCBd(alpha=1), plain.LinUCBd)]
+PER_ARM = [(mb.LinUCB(alpha="schedule"), plain.LinUCB), (mb.LinUCBd(alpha=1), plain.LinUCBd)]
 
 
 def finite(d, k, seed=0):
@@ -81,7 +81,7 @@ def drive(player, arms, rewards):
 def agents():
     """Time for one `select` and `update` of an Agent."""
     for policy in [policy for policy, _ in [*pairs(1), *PER_ARM]]:
-        policy = mb.ScalarizedUCB() if isinstance(policy, mb.ScalarizedUCB) else policy
+        policy = mb.ScalarizedUCB(scale=1) if isinstance(policy, mb.ScalarizedUCB) else policy
         row = {"policy": policy.name}
         for d, k, m in JOBS:
             arms = mb.paper_instance(d, k, m).arms

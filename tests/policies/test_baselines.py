@@ -11,7 +11,7 @@ REFERENCE = [
     (mb.MORRGreedy(threshold=0.01), 1.7, 0.1),
     (mb.MOGLBUCB(c=0.1), 6.5, 0.5),
     (mb.MOGLBUCB(c=1), 24, 2),
-    (mb.ParetoUCB(), 172, 4),
+    (mb.ParetoUCB(scale=1), 172, 4),
     (mb.Uniform(), 231, 6),
 ]
 

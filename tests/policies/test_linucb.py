@@ -30,9 +30,9 @@ def trained(policy, d, k, seed, pulls=25):
 @pytest.mark.parametrize(
     ("policy", "loop", "options"),
     [
-        (mb.LinUCB, plain.LinUCB, {}),
+        (mb.LinUCB, plain.LinUCB, {"alpha": "schedule"}),
         (mb.LinUCB, plain.LinUCB, {"alpha": 0.3, "ridge": 4}),
-        (mb.LinUCBd, plain.LinUCB, {}),
+        (mb.LinUCBd, plain.LinUCB, {"ridge": 1}),
         (mb.LinUCBd, plain.LinUCBd, {"alpha": 0.3, "ridge": 4}),
     ],
 )
@@ -74,7 +74,7 @@ def test_the_weights_match_a_general_constrained_solver(seed):
 
 
 def test_upper_bounds_match_mabwiser():
-    agent, (contexts, actions, rewards) = trained(mb.LinUCB(), 4, 3, seed=0)
+    agent, (contexts, actions, rewards) = trained(mb.LinUCB(ridge=1), 4, 3, seed=0)
     peer = MAB([0, 1, 2], LearningPolicy.LinUCB(alpha=0.7, l2_lambda=1))
     peer.fit(actions, rewards, contexts)
     query = np.array([0.3, -1, 0.5, 2])
@@ -108,7 +108,7 @@ def test_mixing_refuses_too_many_contexts_and_changes_nothing():
 
 
 def test_regret_has_the_reference_values():
-    result = mb.simulate([SPARSE, DIVERSE], mb.LinUCB(), 5000, repeats=100)
+    result = mb.simulate([SPARSE, DIVERSE], mb.LinUCB(alpha="schedule"), 5000, repeats=100)
     sparse, diverse = result.pareto_regret[:, [499, 1999, 4999]].reshape(2, 100, 3).mean(axis=1)
     assert sparse == pytest.approx([47.7, 77.5, 96.6], rel=0.07)
     assert diverse == pytest.approx([12.2, 12.3, 12.3], abs=1.8)

@@ -32,15 +32,15 @@ def pairs(d, m):
         "ucb bold": (mb.RoundRobinUCB, plain.RoundRobinUCB, {"optimism": 2, "ridge": 3}),
         "ts": (mb.RoundRobinTS, plain.RoundRobinTS, {"spread": 0.8}),
         "uniform": (mb.Uniform, plain.Uniform, {}),
-        "pareto": (mb.ParetoUCB, plain.ParetoUCB, {}),
+        "pareto": (mb.ParetoUCB, plain.ParetoUCB, {"scale": 1}),
         "pareto scaled": (mb.ParetoUCB, plain.ParetoUCB, {"scale": 0.2}),
-        "linear": (mb.ScalarizedUCB, plain.ScalarizedUCB, {"weights": weights}),
+        "linear": (mb.ScalarizedUCB, plain.ScalarizedUCB, {"weights": weights, "scale": 1}),
         "chebyshev": (
             mb.ScalarizedUCB,
             plain.ScalarizedUCB,
             {"weights": weights, "kind": "chebyshev", "scale": 0.3},
         ),
-        "moglb": (mb.MOGLBUCB, plain.MOGLBUCB, {}),
+        "moglb": (mb.MOGLBUCB, plain.MOGLBUCB, {"c": 1}),
         "moglb narrow": (mb.MOGLBUCB, plain.MOGLBUCB, {"c": 0.1, "radius": 2.0}),
     }
 
