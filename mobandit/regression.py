@@ -42,7 +42,7 @@ class Span:
         self.complement = np.tile(np.eye(n_features), (n_runs, 1, 1))
         self.rank = np.zeros(n_runs, dtype=int)
         self.full = False
-        self.basis = np.zeros_like(self.complement)  # the vectors that made the span grow
+        self.basis = np.zeros(self.complement.shape)  # the vectors that made the span grow
         self.sizes = np.zeros((n_runs, n_features))  # each feature's largest so far
         self.units = np.ones((n_runs, n_features))
 

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from mobandit import checks
 from mobandit.checks import FloatArray
 from mobandit.problems.instances import unit_rows
-from mobandit.regression import TOLERANCE
+from mobandit.regression import ROUNDING, Span
 
 
 def diversity(objectives: ArrayLike, weights: ArrayLike | None = None) -> float:
@@ -84,5 +84,7 @@ def normalized(arms: ArrayLike, objectives: ArrayLike) -> tuple[FloatArray, Floa
 
 def span_basis(vectors: FloatArray) -> FloatArray:
     """Return an orthonormal basis of the span of ``vectors``, (n, d), as rows."""
-    _, sizes, basis = np.linalg.svd(vectors, full_matrices=False)
-    return basis[sizes > TOLERANCE * sizes[0]]
+    span = Span(1, vectors.shape[1])
+    span.watch(vectors[None])  # so that the rank is the one that a policy finds
+    _, sizes, basis = np.linalg.svd(vectors / span.units, full_matrices=False)
+    return np.linalg.qr((basis[sizes > ROUNDING * sizes[0]] * span.units).T)[0].T

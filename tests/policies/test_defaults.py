@@ -26,9 +26,9 @@ UNITS = {
 }
 
 
-def problem(kind, gain=1, shift=0, offset=0, sizes=1, noise=0.1):
+def problem(kind, seed=0, gain=1, shift=0, offset=0, sizes=1, noise=0.1):
     """Return one problem in the given units. Its last feature is an intercept."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
 
     def features(rng, *shape):
         x = rng.uniform(-1, 1, (*shape, 4))
@@ -46,11 +46,13 @@ def regret(problem, policy, horizon=300):
     return mb.simulate(problem, policy, horizon, repeats=12).regret().mean
 
 
-def loss(problem, policy):
-    """Return the turn loss of a greedy policy, or else the Pareto regret."""
-    if "Greedy" not in policy.name:
-        return regret(problem, policy)
-    return mb.simulate(problem, policy, 300, repeats=12).turn_losses.sum(axis=1).mean()
+def loss(kind, policy, **units):
+    """Return a greedy policy's turn loss, or another's regret, over many problems.
+
+    Units change which arms a start pulls, and on any one problem that is a matter of luck.
+    """
+    result = mb.simulate([problem(kind, seed, **units) for seed in range(20)], policy, 300)
+    return (result.turn_losses if "Greedy" in policy.name else result.gaps).mean()
 
 
 CASES = [(mb.FixedArms, policy) for policy in SHARED]
@@ -63,17 +65,17 @@ each_case = pytest.mark.parametrize(
 
 @each_case
 def test_units_hardly_change_the_loss(kind, policy):
-    usual = loss(problem(kind), policy)
+    usual = loss(kind, policy)
     for name, units in UNITS.items():
-        found = loss(problem(kind, **units), policy) / units.get("gain", 1)
+        found = loss(kind, policy, **units) / units.get("gain", 1)
         assert usual / 1.5 < found < 1.5 * usual, name
 
 
 @each_case
 def test_less_noise_does_no_harm(kind, policy):
-    usual = loss(problem(kind), policy)
+    usual = loss(kind, policy)
     for noise in (0, 1e-3):
-        assert loss(problem(kind, noise=noise), policy) < 1.1 * usual
+        assert loss(kind, policy, noise=noise) < 1.1 * usual
 
 
 @pytest.mark.parametrize("policy", [mb.MORRGreedy(), mb.MOGLBUCB(), *PER_ARM], ids=str)
@@ -93,6 +95,11 @@ def test_the_start_counts_the_rank_when_dummies_stand_in_for_the_intercept():
     arms = np.column_stack([time, dummies, time / 86400, np.zeros(30)])
     result = mb.simulate(mb.FixedArms(arms, np.eye(2, 6, 1)), mb.MORRGreedy(), 20)
     assert result.start_rounds.item() == 4
+
+
+@pytest.mark.parametrize("units", UNITS)
+def test_units_do_not_change_the_rank_in_a_diagnosis(units):
+    assert mb.diagnose(problem(mb.FixedArms, **UNITS[units])).rank == 4
 
 
 def test_a_feature_that_is_tiny_at_first_may_grow():
