@@ -1,4 +1,4 @@
-"""Random streams. Each run owns three, so that it depends on no other run."""
+"""Random streams. Each run has its own, so that it depends on no other run."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 
 from mobandit.checks import BoolArray, FloatArray, IntArray
 
-CONTEXTS, NOISE, POLICY = range(3)
+CONTEXTS, NOISE, POLICY, ROW_ORDER = range(4)
 BLOCK = 256  # rounds drawn at a time
 
 

@@ -3,6 +3,7 @@ import pickle
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -237,3 +238,29 @@ def test_a_problem_has_other_luck_at_another_position():
     second = mb.simulate(PROBLEMS, mb.Uniform(), 5).for_problem(1)
     with pytest.raises(ValueError, match="positions"):
         mb.Comparison({"a": second, "b": mb.simulate(PROBLEMS[1], mb.Uniform(), 5)})
+
+
+@pytest.mark.parametrize("contexts", ["fixed", "random"])
+@pytest.mark.parametrize("scale", [0.01, 100, [1e-3, 1e3]])
+def test_the_default_tolerance_follows_each_objectives_units(scale, contexts):
+    base = mb.paper_instance(3, 50, 2, contexts=contexts)
+    source = base.arms if base.fixed else base.sampler
+    scaled = type(base)(source, base.objectives * np.reshape(scale, (-1, 1)))
+    before, after = (mb.simulate(problem, mb.Uniform(), 200, 5) for problem in (base, scaled))
+    assert after.summary()["fairness"].item() == before.fairness(0.05) < 0.1
+    assert after.locked().all()
+    assert after.by_objective()["epsilon"].tolist() == pytest.approx(0.05 * np.ones(2) * scale)
+    assert after.summary()["epsilon"].item() == pytest.approx(0.05 * np.max(scale))
+    assert after.summary(epsilon=1e4)[["fairness", "epsilon"]].values.tolist() == [[1, 1e4]]
+
+
+def test_one_dreadful_arm_does_not_excuse_the_others():
+    problem = mb.FixedMeans([[1], [0.5], [0.4], [0.3], [-1000]])
+    result = mb.simulate(problem, mb.Uniform(), 100)
+    assert result.summary()["fairness"].item() == pytest.approx((result.actions == 0).mean())
+
+
+def test_a_printed_summary_hides_no_column():
+    summary = mb.compare(mb.table_instance("cars"), POLICIES, 5, repeats=2).summary()
+    with pd.option_context("display.max_columns", 4):
+        assert set(summary) <= set(str(summary).split())

@@ -62,6 +62,7 @@ class GreedyLearner(Learner):
 class Greedy(Policy):
     """What the two greedy policies share: the settings of their start."""
 
+    ties_by_row = True  # so a simulation varies a table's order of rows
     threshold: float | None = None
     initial: ArrayLike | None = None
 

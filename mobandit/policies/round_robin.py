@@ -22,6 +22,7 @@ NEGLECT = 1 / 4  # the power of n·w²/d, by which the bonus of a neglected arm 
 class RidgeTurns(Policy):
     """What the two policies share: their settings."""
 
+    ties_by_row = True  # so a simulation varies a table's order of rows
     ridge: float = 1 / 4
     frequencies: ArrayLike | None = None
 

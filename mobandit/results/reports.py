@@ -9,6 +9,7 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.results.intervals import Interval
+from mobandit.results.tolerance import tolerances
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,13 +34,17 @@ class Reportable(ABC):
                 f"({limit / 1e9:.3g} GB). {advice}, or simulate with a larger max_bytes."
             )
 
-    def summary(self, epsilon: float = 0.05) -> "DataFrame":
+    def summary(self, epsilon: float | None = None) -> "DataFrame":
         """Return one row for each policy.
 
         The columns are the final Pareto ``regret``, its paired ``difference`` from the first
         policy's, the ``fairness`` index at ``epsilon``, the ``stuck_runs`` that never left the
         start, and each objective's mean reward if the problems share their objectives. A ``_ci``
         column holds the half-width of a 95% interval; a single run has none.
+
+        By default each objective of each problem has its own ε: 0.05 times the power of ten
+        nearest to the best arm's lead over a middling one. The column ``epsilon`` shows the
+        largest. An ``epsilon`` that you give holds for all, in the units of the regret.
         """
         from mobandit.tables.frames import TextFrame
 
@@ -51,6 +56,7 @@ class Reportable(ABC):
             if len(results) > 1:
                 row |= columns(difference=result.interval(result.final_regret - baseline))
             row |= columns(fairness=result.fairness_interval(epsilon))
+            row["epsilon"] = max(tolerances(epsilon, p).max() for p in result.problems)
             row["stuck_runs"] = int(result.stuck.sum())
             labels, *others = objective_labels(result)
             if not others:
@@ -59,11 +65,12 @@ class Reportable(ABC):
             rows.append(row)
         return TextFrame(rows, index=list(results)).rename_axis("policy")
 
-    def by_objective(self, epsilon: float = 0.05) -> "DataFrame":
+    def by_objective(self, epsilon: float | None = None) -> "DataFrame":
         """Return one row for each policy and objective, where lock-in cannot hide.
 
         ``reward`` is the mean per round and ``loss`` its distance from the objective's best, both
         in a table's own units. ``share`` is the part of the rounds with a loss below ``epsilon``.
+        That argument is as in :meth:`summary`, but its column is in the units of ``loss``.
         """
         from mobandit.tables.frames import TextFrame
 
@@ -77,9 +84,11 @@ class Reportable(ABC):
                 )
             measures = {"reward": result.mean_rewards, "loss": result.mean_losses}
             measures["share"] = result.shares(epsilon)
+            used = np.max([abs(p.unit) * tolerances(epsilon, p) for p in result.problems], axis=0)
             for m, label in enumerate(labels):
                 means = {key: result.interval(values[:, m]) for key, values in measures.items()}
-                rows.append({"policy": name, "objective": label, **columns(**means)})
+                row = {"policy": name, "objective": label, **columns(**means)}
+                rows.append(row | {"epsilon": used[m]})
         return TextFrame(rows).set_index(["policy", "objective"])
 
     def to_frame(self, every: int = 1) -> "DataFrame":

@@ -13,6 +13,7 @@ from mobandit.policies.base import Policy
 from mobandit.problems import Problem
 from mobandit.results.intervals import Interval, interval
 from mobandit.results.reports import Reportable
+from mobandit.results.tolerance import below
 
 History = dict[str, NDArray[Any]]  # what happened on one problem, by name, with a row for each run
 RECORDABLE = ("min_eigenvalue", "gram", "estimates", "targets", "features", "rewards")
@@ -110,17 +111,19 @@ class Result(Reportable):
 
         return self._measure("turn_losses", on_turn)
 
-    def locked(self, epsilon: float = 0.05) -> BoolArray:
+    def locked(self, epsilon: float | None = None) -> BoolArray:
         """Return which objectives are locked in each run, (runs, M), as in Chapter 5.
 
         An objective is locked if it loses ε or more in most of its turns of the second half.
+        By default ε is in each objective's own scale, as in :meth:`summary`.
         """
-        limit, late = below(epsilon), np.s_[:, self.horizon // 2 :]
+        late = np.s_[:, self.horizon // 2 :]
 
         def vote(part: Result) -> BoolArray:
-            votes = np.where(part.turn_losses[late] < limit, -1, 1)
+            targets, limits = part._gather("targets")[late], below(epsilon, part.problems[0])
+            votes = np.where(part.turn_losses[late] < limits[targets], -1, 1)
             n, m = part.repeats, part.problems[0].n_objectives
-            cells = part._gather("targets")[late] + m * np.arange(n)[:, None]
+            cells = targets + m * np.arange(n)[:, None]
             return np.bincount(cells.ravel(), votes.ravel(), n * m).reshape(n, m) > 0
 
         return self._measure("locked", vote)
@@ -166,10 +169,9 @@ class Result(Reportable):
         """Return the mean Pareto regret at the horizon, with its interval."""
         return self.interval(self.final_regret)
 
-    def shares(self, epsilon: float) -> FloatArray:
+    def shares(self, epsilon: float | None) -> FloatArray:
         """Return N_m/T, each run's share of rounds with a loss below ε, (runs, M)."""
-        limit = below(epsilon)
-        return self._measure("shares", lambda part: per_round(part.losses < limit))
+        return self._measure("shares", lambda part: per_round(part._near(epsilon)))
 
     def fairness(self, epsilon: float) -> float:
         """Return the fairness index p(ε, T), the share of the least served objective.
@@ -179,16 +181,16 @@ class Result(Reportable):
         """
         return float(self.fairness_interval(epsilon).mean)
 
-    def fairness_interval(self, epsilon: float) -> Interval:
+    def fairness_interval(self, epsilon: float | None) -> Interval:
         """Return the fairness index with its interval."""
         shares = [self.for_problem(i).shares(epsilon) for i in range(len(self._problems))]
         return self.interval(np.concatenate([s[:, s.mean(axis=0).argmin()] for s in shares]))
 
     def fairness_curve(self, epsilon: float) -> Interval:
         """Return the fairness index at every horizon up to T, with intervals."""
-        limit, rounds, curves = below(epsilon), np.arange(self.horizon), []
+        rounds, curves = np.arange(self.horizon), []
         for result in map(self.for_problem, range(len(self._problems))):
-            near = result._measure("losses", lambda part: part.losses < limit)
+            near = result._measure("losses", lambda part: part._near(epsilon))
             least = near.sum(axis=0).cumsum(axis=0).argmin(axis=1)
             for piece in np.array_split(near, 1 + near.size // PIECE):
                 curves.append(piece.cumsum(axis=1)[:, rounds, least] / (rounds + 1))
@@ -211,6 +213,9 @@ class Result(Reportable):
     @cached_property
     def _pareto_regret(self) -> FloatArray:
         return self._measure("pareto_regret", lambda part: part.gaps.cumsum(axis=1))
+
+    def _near(self, epsilon: float | None) -> BoolArray:
+        return self.losses < below(epsilon, self._problems[0])
 
     def _part(self, index: int, runs: slice) -> "Result":
         history = {name: values[runs] for name, values in self._histories[index].items()}
@@ -250,11 +255,6 @@ class Result(Reportable):
         table = fixed.means.max(axis=0) - fixed.means if name == "losses" else getattr(fixed, name)
         self._require_room(name, history["actions"].size * table[0].nbytes, "Take fewer runs")
         return checks.read_only(table.take(history["actions"], axis=0))
-
-
-def below(epsilon: float) -> float:
-    """Return the limit under which a loss is below ε, even where rounding makes 1 − 0.8 < 0.2."""
-    return checks.number("epsilon", epsilon, positive=True) * (1 - 1e-9)
 
 
 def per_round(values: NDArray[Any]) -> FloatArray:

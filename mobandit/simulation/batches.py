@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from mobandit.policies.base import Learner, Policy, Setting
+from mobandit.policies.base import Learner, Policy
 from mobandit.problems import Problem
-from mobandit.randomness import BLOCK, Draws
+from mobandit.randomness import BLOCK
 from mobandit.simulation.log import Log, layout
 from mobandit.simulation.loop import play
 from mobandit.simulation.progress import progress_bar
+from mobandit.simulation.row_order import new_learner
 from mobandit.simulation.world import Batch, block_length
 
 if TYPE_CHECKING:
@@ -36,12 +37,11 @@ class Job:
 
     def play(self, batch: Batch, progress: Callable[[int], object] = int) -> list[Log]:
         """Return a log for each policy. If one stopped early, it holds the error."""
-        setting = Setting(batch.problems[0].n_features, batch.problems[0].n_objectives)
         logs = [Log(str(label), batch, self.horizon, self.record) for label in self.policies]
         players: dict[Log, Learner] = {}
         try:
             for log, policy in zip(logs, self.policies.values(), strict=True):
-                players[log] = policy.learner(setting, Draws(self.seed, batch.runs))
+                players[log] = new_learner(policy, batch, self.seed)
             play(batch, players, self.horizon, self.seed, progress)
         except (Exception, KeyboardInterrupt) as error:
             waiting = [log for log in logs if log not in players]  # it could not be set up

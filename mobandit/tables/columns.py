@@ -1,7 +1,6 @@
 """Find and check the columns of a user's table."""
 
 import difflib
-import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
@@ -11,6 +10,11 @@ import pandas as pd
 from mobandit.checks import LARGEST, FloatArray
 
 Names = Hashable | Iterable[Hashable]
+MAX_LEVELS = 500  # each is a feature, and a policy keeps a matrix of features by features
+TAKEN_FOR_BLANK = (
+    "If the file has a word there, such as None or NA, pandas took it for a blank: read it with "
+    "keep_default_na=False, na_values=['']."
+)
 
 
 def key(name: object) -> str:
@@ -69,26 +73,35 @@ def find(frame: pd.DataFrame, argument: str, names: Names | None) -> list[Hashab
 
 
 def hint(frame: pd.DataFrame, name: object) -> str:
-    """Return the likeliest reason why the table has no column called ``name``."""
-    columns = [str(column) for column in frame.columns]
-    if isinstance(name, int) and all(isinstance(column, str) for column in frame.columns):
-        return f"Give names, not positions. The columns are {columns[:20]}."
-    advice = []
-    top = [" ".join(map(key, row)) for row in frame.head(10).to_records().tolist()]
-    if any(re.search(rf"(?<!\w){re.escape(key(name))}(?!\w)", row) for row in top):
-        advice.append("That name is among the first rows: skip the lines above it, with skiprows=.")
-    marks = [mark for mark in ";\t|," if any(mark in text for text in columns)]
-    if len(columns) == 1 or any(key(name) in key(text).split(";") for text in columns):
-        example = f"sep={marks[0]!r}" if marks else "sep=';'"
-        advice.append(f"The columns were not split: give the separator, such as {example}.")
-    words = re.split(r"[\s;]+", " ".join(columns))
-    if sum(bool(re.fullmatch(r"[-+]?\d[\d.,]*", word)) for word in words) > len(words) / 2:
-        advice.append("The header looks like data: if there is none, give names=[...].")
-    if not advice:
-        by_key = {key(column): column for column in columns}
-        nearest = difflib.get_close_matches(key(name), by_key, n=1)
-        advice += [f"Did you mean {by_key[match]!r}?" for match in nearest]
-    return " ".join([*advice, f"The columns are {columns[:20]}."])
+    """Return the nearest name to ``name``, or else what keeps a header from being read."""
+    by_key = {key(column): str(column) for column in frame.columns}
+    nearest = difflib.get_close_matches(key(name), by_key, n=1, cutoff=0.7)
+    advice = (
+        f"Did you mean {by_key[nearest[0]]!r}?"
+        if nearest
+        else "If that is not your header, read the file with its separator (such as sep=';'), "
+        "with skiprows= for lines above the header, or with names=[...] if it has none."
+    )
+    return f"The columns are {list(frame.columns)[:20]}. {advice}"
+
+
+def refuse_shifted(frame: pd.DataFrame) -> None:
+    """Refuse a table whose rows had one more field than its header.
+
+    pandas then makes the first column an unnamed index, and leaves the last one empty.
+    """
+    index, last = frame.index, frame.columns[-1]
+    if any(index.names) or str(last).startswith("Unnamed:") or not blank(frame.iloc[:, -1]).all():
+        return
+    if pd.api.types.is_integer_dtype(index) and index.is_unique:
+        gaps = index.max() - index.min() >= len(index)
+        if index.min() == 0 or (gaps and index.is_monotonic_increasing):
+            return  # pandas' own row numbers, perhaps filtered
+    raise ValueError(
+        f"the last column, {last!r}, is empty, and the rows are labelled {index[:2].tolist()}, ... "
+        "If the file's rows end in a separator that its header lacks, every column has moved by "
+        "one: read it with index_col=False. If all is in place, pass frame.rename_axis('row')."
+    )
 
 
 def in_order(frame: pd.DataFrame, noise: Any, objectives: list[Hashable]) -> Any:
@@ -105,42 +118,34 @@ def in_order(frame: pd.DataFrame, noise: Any, objectives: list[Hashable]) -> Any
     return [sizes[names.index(name)] for name in objectives]
 
 
-def refuse_totals(frame: pd.DataFrame, objectives: list[Hashable]) -> None:
-    """Refuse a row of sums or averages, which would otherwise play as an arm."""
-    words = {"total", "totals", "grand total", "sum", "average", "mean"}
-    values = frame[objectives].apply(pd.to_numeric, errors="coerce").to_numpy(dtype=float)
-    for row in range(max(2, len(frame) - 3), len(frame)):
-        named = words & {key(cell).rstrip(":") for cell in frame.iloc[row]}
-        expected = [values[:row].sum(axis=0), values[:row].mean(axis=0)]
-        if named and np.isclose(values[row], expected, rtol=0.01).any():
-            raise ValueError(
-                f"row {frame.index[row]} is the {named.pop()} of the rows above it. Delete it, "
-                "or read the file with skipfooter=."
-            )
-
-
-def require_filled(column: pd.Series) -> None:
+def require_filled(column: pd.Series, advice: str = "") -> None:
     """Refuse a column with a missing cell."""
     missing = column.index[blank(column).to_numpy()]
     if len(missing):
         raise ValueError(
             f"column {column.name!r} has no value in row {missing[0]} ({len(missing)} missing in "
-            "all). Drop those rows with frame.dropna(), or fill them."
+            f"all). Fill those rows, or drop them with frame.dropna(subset=[{column.name!r}]). "
+            f"{advice}".strip()
         )
 
 
-def numbers(column: pd.Series, is_feature: bool, blanks: bool = False) -> FloatArray:
-    """Return a column as finite numbers, or say what stands in the way. ``blanks`` become NaN."""
-    if blanks:
-        values, filled = np.full(len(column), np.nan), ~blank(column).to_numpy()
-        values[filled] = numbers(column[filled], is_feature)
-        return values
-    require_filled(column)
-    text = column
+def numbers(column: pd.Series, is_feature: bool) -> FloatArray:
+    """Return a column as finite numbers, with NaN for a blank, or say what stands in the way."""
+    cells, advice = column, "Write plain numbers, with no units, symbols or spaces in them."
     if not pd.api.types.is_any_real_numeric_dtype(column) and column.dtype != bool:
-        text = column.astype(str).str.strip().replace({"True": "1", "False": "0"})
-    values = pd.to_numeric(text, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-    bad = np.flatnonzero(~(np.abs(values) <= LARGEST))
+        cells = column.astype(str).str.strip().replace({"True": "1", "False": "0"})
+        written = cells[column.map(lambda cell: isinstance(cell, str)).to_numpy(dtype=bool)]
+        dotted = written[written.str.contains(".", regex=False)]
+        if len(dotted) and dotted.str.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?").all():
+            raise ValueError(
+                f"column {column.name!r} holds the text {dotted.iloc[0]!r} in row "
+                f"{dotted.index[0]}. If the point separates thousands, read the file with "
+                "decimal=',' and thousands='.'. If not, convert the column with pandas.to_numeric."
+            )
+        if written.str.fullmatch(r"[-+]?[\d.]*\d,\d[\d,.]*").any():
+            advice = "Read the file with decimal=',' or thousands=',', whichever the comma means."
+    values = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    bad = np.flatnonzero(~(np.abs(values) <= LARGEST) & ~blank(column).to_numpy())
     if not len(bad):
         return values
     cell, row = str(column.iloc[bad[0]]), column.index[bad[0]]
@@ -148,29 +153,33 @@ def numbers(column: pd.Series, is_feature: bool, blanks: bool = False) -> FloatA
         raise ValueError(
             f"column {column.name!r} holds {cell} in row {row}. Drop or mend that row."
         )
-    if key(cell) == key(column.name):
-        advice = "That row repeats the header: delete it."
-    elif re.fullmatch(r"\s*[-+]?[\d.]*\d,\d[\d,.]*\s*", cell):
-        advice = "Read the file with decimal=',' or thousands=',', whichever the comma means."
-    elif re.search(r"\d", cell) and not cell.startswith("#"):  # not a spreadsheet's #DIV/0!
-        advice = "Write plain numbers, with no units, symbols or spaces in them."
-    else:
+    if not any(map(str.isdigit, cell)) or cell.startswith("#"):  # or a spreadsheet's #DIV/0!
         advice = (
-            f"If that marks a missing value, read the file with na_values={cell!r} and drop or "
-            "fill those rows."
+            f"If that marks a missing value, read the file with na_values=['', {cell!r}]. If the "
+            "row holds units or a second header, delete it."
         )
-    if bad.tolist() == [0]:
-        advice += " If that row holds units, skip it with skiprows=[1]."
-    if is_feature and len(bad) == len(values):
+    if is_feature and np.isnan(values).all():
         advice += " If the column holds categories, name it in categorical=."
     raise ValueError(f"column {column.name!r} holds text, such as {cell!r} in row {row}. {advice}")
 
 
 def indicators(column: pd.Series) -> FloatArray:
     """Return a 0/1 column for each category but the first, which the intercept stands for."""
-    require_filled(column)
-    in_order_met, _ = pd.factorize(column.map(key).astype(str))
-    return pd.get_dummies(in_order_met, drop_first=True).to_numpy(dtype=float)
+    require_filled(column, TAKEN_FOR_BLANK)
+    codes, levels = pd.factorize(column.astype(str).str.split().str.join(" "))
+    if len(levels) > MAX_LEVELS:
+        raise ValueError(
+            f"column {column.name!r} has {len(levels)} categories, and the most is {MAX_LEVELS}. "
+            "Merge the rare ones or, if it names the rows, leave it out of the features."
+        )
+    folded = levels.str.casefold()
+    if column.dtype != "category" and folded.has_duplicates:
+        alike = levels[folded == folded[folded.duplicated()][0]].tolist()
+        raise ValueError(
+            f"column {column.name!r} has the categories {alike}, which differ only in case. If "
+            "they are one, convert the column with .str.lower(); if not, with .astype('category')."
+        )
+    return np.equal.outer(codes, np.arange(1, len(levels))).astype(float)
 
 
 def row_labels(frame: pd.DataFrame, names: list[Hashable]) -> list[str]:
@@ -178,7 +187,7 @@ def row_labels(frame: pd.DataFrame, names: list[Hashable]) -> list[str]:
     if not names:
         return [f"row {index}" for index in frame.index]
     for name in names:
-        require_filled(frame[name])
+        require_filled(frame[name], TAKEN_FOR_BLANK)
     # An empty row makes pandas read whole numbers as floats; convert_dtypes undoes that.
     cells = frame[names].convert_dtypes().astype(str).to_numpy().tolist()
     return [" ".join(" ".join(row).split()) for row in cells]

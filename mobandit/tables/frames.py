@@ -6,14 +6,19 @@ import pandas as pd
 
 
 class TextFrame(pd.DataFrame):  # type: ignore[misc]
-    """A DataFrame that tells MathJax to leave it alone, so "$5 to $9" is not read as TeX."""
+    """A DataFrame that shows all its columns, and in which MathJax leaves "$5 to $9" alone."""
 
     @property
     def _constructor(self) -> type["TextFrame"]:
         return TextFrame
 
+    def __repr__(self) -> str:
+        with pd.option_context("display.max_columns", None):
+            return str(super().__repr__())
+
     def _repr_html_(self) -> str | None:
-        html = super()._repr_html_()
+        with pd.option_context("display.max_columns", None):
+            html = super()._repr_html_()
         return html and f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
 
 

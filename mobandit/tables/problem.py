@@ -1,6 +1,7 @@
 """A table of designs as a bandit problem: each row is an arm."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,11 +11,14 @@ from mobandit.checks import FloatArray
 from mobandit.pareto import pareto_front
 from mobandit.problems import FixedMeans
 from mobandit.problems.rewards import Noise
+from mobandit.regression import TOLERANCE
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from mobandit.tables.columns import Names
+
+ROUNDED = 0.02  # a mix of standardised features that varies less than this may be only rounding
 
 
 class TableProblem(FixedMeans):
@@ -22,8 +26,12 @@ class TableProblem(FixedMeans):
 
     Attributes:
         table: the rows of the table, in the order of the arms.
+        recorded: the table's objectives, standardised, even if the means are fitted, (K, M).
+        feature_labels: the column behind each feature but the intercept.
         r_squared: the share of each objective's variance that the linear fit explains, (M,).
     """
+
+    feature_labels: Sequence[str] = ()
 
     def __init__(
         self,
@@ -46,6 +54,7 @@ class TableProblem(FixedMeans):
         linear = checks.read_only(np.einsum("kd,md->km", self.arms, self.objectives))
         self.table, self.origin, self.unit, self.fitted = table, origin, unit, fitted
         self.r_squared: FloatArray = 1 - ((recorded - linear) ** 2).mean(axis=0)
+        self.recorded = self.means
         if fitted:
             self.means = linear
 
@@ -54,6 +63,20 @@ class TableProblem(FixedMeans):
         from mobandit.tables.frames import TextFrame
 
         return TextFrame(self.table[pareto_front(self.means)])
+
+
+def collinear(arms: FloatArray, labels: Sequence[str], least: float, most: float) -> list[str]:
+    """Return the features in any unit mix of them that varies by ``least`` to ``most``.
+
+    Each feature is standardised first, and one that never varies is left out.
+    """
+    varying = np.flatnonzero(np.ptp(arms, axis=0) > 0)
+    if not 1 < len(varying) < len(arms) - 1:  # so few rows are collinear whatever they hold
+        return []
+    centred = arms[:, varying] - arms[:, varying].mean(axis=0)
+    _, sizes, mixes = np.linalg.svd(centred / np.linalg.norm(centred, axis=0), full_matrices=False)
+    weights = np.linalg.norm(mixes[(least <= sizes) & (sizes < most)], axis=0)
+    return list(dict.fromkeys(labels[j] for j in varying[weights > weights.max() / 10]))
 
 
 def from_table(
@@ -93,9 +116,12 @@ def from_table(
     TableProblem(d=3, K=392, M=2)
     """
     from mobandit.tables import columns
-    from mobandit.tables.sheet import read_sheet
+    from mobandit.tables.sheet import feature_labels, read_sheet
 
     checks.choice("means", means, ["recorded", "fitted"])
+    features, categorical = (
+        list(names) if isinstance(names, Iterator) else names for names in (features, categorical)
+    )
     frame, described, outcomes, signs, objectives = read_sheet(
         frame, features, maximize, minimize, categorical
     )
@@ -110,4 +136,12 @@ def from_table(
     problem = TableProblem(frame, described, outcomes, signs, noise, means == "fitted")
     problem.objective_labels = [str(name).strip() for name in objectives]
     problem.arm_labels = columns.row_labels(frame, names)
+    problem.feature_labels = feature_labels(frame, features, categorical)
+    if tied := collinear(described, problem.feature_labels, TOLERANCE, ROUNDED):
+        warnings.warn(
+            f"the features {tied} are almost, but not exactly, collinear, as are shares that sum "
+            "to 1 but for rounding. A linear policy will take the remainder for a direction to "
+            "learn. If it is only rounding, leave one of them out.",
+            stacklevel=2,
+        )
     return problem

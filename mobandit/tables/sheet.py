@@ -9,6 +9,9 @@ import pandas as pd
 from mobandit.checks import FloatArray
 from mobandit.tables import columns
 from mobandit.tables.columns import Names
+from mobandit.tables.totals import find_total
+
+UNMEASURED = "If they are not yet measured, mb.suggest will say which of them to measure next."
 
 
 class Sheet(NamedTuple):
@@ -28,7 +31,7 @@ def read_sheet(
     blanks: bool = False,
 ) -> Sheet:
     """Check the named columns. With ``blanks``, an objective's cells may be empty."""
-    frame = columns.without_empty_rows(frame)
+    whole, frame = frame, columns.without_empty_rows(frame)
     inputs = columns.find(frame, "features", features)
     more = columns.find(frame, "maximize", maximize)
     less = columns.find(frame, "minimize", minimize)
@@ -42,15 +45,37 @@ def read_sheet(
     if stray := [name for name in categories if name not in inputs]:
         raise ValueError(f"categorical names {stray[0]!r}, which is not in features. Add it there.")
 
-    columns.refuse_totals(frame, more + less)
-    described = [
-        columns.indicators(frame[name])
-        if name in categories or frame[name].dtype == "category"
-        else columns.numbers(frame[name], is_feature=True)
-        for name in inputs
-    ]
-    outcomes = [
-        columns.numbers(frame[name], is_feature=False, blanks=blanks) for name in more + less
-    ]
+    objectives = more + less
+    if not blanks or frame[objectives].notna().any(axis=None):  # a new sheet's end is empty
+        columns.refuse_shifted(whole)
+
+    plain = [name for name in inputs if not is_category(frame, name, categories)]
+    values = {name: columns.numbers(frame[name], name in plain) for name in plain + objectives}
+    is_objective = np.array([name in objectives for name in values])
+    if found := find_total(np.column_stack(list(values.values())), is_objective):
+        row, block = frame.index[found[0]], frame.index[found[1]]
+        raise ValueError(
+            f"row {row} holds the sums or averages of {len(block)} others, from row {block[0]} to "
+            f"row {block[-1]}. Delete it and any like it, with frame.drop(index=...)."
+        )
+    for name in plain:
+        columns.require_filled(frame[name])
+    for name in [] if blanks else objectives:
+        columns.require_filled(frame[name], UNMEASURED)
+    described = [values[n] if n in plain else columns.indicators(frame[n]) for n in inputs]
+    outcomes = np.column_stack([values[name] for name in objectives])
     signs = np.repeat([1.0, -1.0], [len(more), len(less)])
-    return Sheet(frame, np.column_stack(described), np.column_stack(outcomes), signs, more + less)
+    return Sheet(frame, np.column_stack(described), outcomes, signs, objectives)
+
+
+def is_category(frame: pd.DataFrame, name: Hashable, categories: list[Hashable]) -> bool:
+    return name in categories or frame[name].dtype == "category"
+
+
+def feature_labels(frame: pd.DataFrame, features: Names, categorical: Names | None) -> list[str]:
+    """Return the name of the column behind each of a sheet's features."""
+    labels, categories = [], columns.find(frame, "categorical", categorical)
+    for name in columns.find(frame, "features", features):
+        several = is_category(frame, name, categories)
+        labels += [str(name).strip()] * (columns.indicators(frame[name]).shape[1] if several else 1)
+    return labels

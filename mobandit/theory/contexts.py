@@ -30,13 +30,14 @@ def regularity_chance(
     >>> round(regularity_chance(mb.RandomContexts(mb.UniformBall(2, 1), [[1]]), gamma=0.5), 6)
     0.4375
     """
-    from scipy.special import betainc
-
     gamma = checks.number("gamma", gamma)
     directions = as_directions(problem, directions)
     if ball := uniform_ball(problem):
-        height = max(0.0, 1 - (gamma / ball.radius) ** 2)
-        cap = betainc((ball.n_features + 1) / 2, 0.5, height) / 2  # its share of the ball's volume
+        # The cap's share of the ball is ∫ sinᵈ up to the cap's angle, over the same up to π.
+        nodes, weights = np.polynomial.legendre.leggauss(100)
+        ends = np.array([np.arccos(min(1.0, gamma / ball.radius)), np.pi / 2])
+        part, half = ends * (np.sin(np.outer(ends, nodes + 1) / 2) ** ball.n_features @ weights)
+        cap = part / half / 2
         return float(-np.expm1(ball.n_arms * np.log1p(-cap)))
     best = [scores.max(axis=2) for _, scores in scored(problem, directions, rounds, seed)]
     return float((np.concatenate(best) >= gamma - 1e-12).mean(axis=0).min())

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mobandit.problems import FiniteContexts, FixedArms, RandomContexts
+from mobandit.problems import FiniteContexts, FixedArms, FixedMeans, RandomContexts
 from mobandit.tables.problem import TableProblem
-from mobandit.theory.conditions import diversity, onto_span, regularity
-from mobandit.theory.contexts import many_arms
+from mobandit.theory.conditions import diversity, onto_span, regularity, span_basis
+from mobandit.theory.contexts import many_arms, regularity_chance
 from mobandit.theory.finite import ContextDiagnosis, diagnose_contexts
+from mobandit.theory.fit import LinearFit, linear_fit
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +24,7 @@ class Diagnosis:
         span_diversity: λ1, which is λ0 within that span.
         span_regularity: γ* within that span.
         longest_arm: if this passes 1, the arms were divided by it.
-        r_squared: for a table, how well a linear model fits each objective.
+        fit: for a table, or for means that are not linear, what a linear model would cost.
     """
 
     problem: FixedArms | RandomContexts
@@ -33,7 +34,20 @@ class Diagnosis:
     span_diversity: float
     span_regularity: float
     longest_arm: float
-    r_squared: dict[str, float] | None
+    fit: LinearFit | None
+
+    @property
+    def r_squared(self) -> dict[str, float] | None:
+        """How well a linear model fits each objective, where there is a ``fit``."""
+        return self.fit.r_squared if self.fit else None
+
+    def chance(self, gamma: float) -> float:
+        """Return the chance that a round offers the worst served objective a score of ``gamma``."""
+        arms = many_arms(self.problem)
+        basis = span_basis(arms)
+        directions = self.problem.objectives @ basis.T @ basis
+        gamma, rounds = gamma * max(1, self.longest_arm), len(arms) // self.problem.n_arms
+        return regularity_chance(self.problem, gamma, directions, rounds=rounds)
 
     @property
     def paper_threshold(self) -> float:
@@ -57,7 +71,8 @@ class Diagnosis:
         return self.span_diversity > 0 and self.span_regularity > self.book_threshold
 
     def __repr__(self) -> str:
-        lines = [*self._describe_arms(), *self._describe_conditions(), *self._describe_fit()]
+        lines = self._describe_arms()
+        lines += self._describe_fit(self.fit) if self.fit else self._describe_conditions()
         return "\n".join(textwrap.fill(line, 76, subsequent_indent="  ") for line in lines)
 
     def _describe_arms(self) -> list[str]:
@@ -84,24 +99,39 @@ class Diagnosis:
         ]:
             need = f"γ* > 1 − {1 - threshold:.2g}" if self.span_diversity > 0 else f"{symbol} > 0"
             lines.append(f"The {whose} condition {'holds' if holds else 'fails'}: it needs {need}.")
-        if self.meets_book_condition:
+        if not self.meets_book_condition:
+            return [*lines, "Greedy play has no guarantee here, though it may still do well."]
+        if self.problem.fixed:
             return [*lines, "If means are linear, a long enough start makes greedy turns safe."]
-        return [*lines, "Greedy play has no guarantee here, though it may still do well."]
+        book, paper = map(self.chance, [self.book_threshold, self.paper_threshold])
+        return [
+            *lines,
+            f"A round offers an arm that good with chance {book:.2g} for the book's condition, "
+            f"and {paper:.2g} for the paper's.",
+            "If means are linear, a long enough start makes greedy turns safe in the end. The "
+            "smaller the chance, the weaker the bound on regret.",
+        ]
 
-    def _describe_fit(self) -> list[str]:
-        if self.r_squared is None or not isinstance(self.problem, TableProblem):
-            return []
-        fits = ", ".join(f"{name} {value:.2f}" for name, value in self.r_squared.items())
-        truth = (
-            "The true means are that fit."
-            if self.problem.fitted
-            else "The true means are the recorded values, so any misfit shows as lasting regret."
-        )
-        return [f"R² of the linear fit: {fits}. {truth}"]
+    def _describe_fit(self, fit: LinearFit) -> list[str]:
+        symbol = "λ0" if self.rank == self.problem.n_features else "λ1"
+        if fit.linear:
+            advice = "The means are linear: use RoundRobinUCB()."
+        elif isinstance(self.problem, TableProblem) and self.problem.fitted:
+            advice = (
+                "This problem's means are the fit, so they are linear: use RoundRobinUCB(). For "
+                "the recorded values, use GPUCB()."
+            )
+        else:
+            advice = "The means are not linear, so the theorems do not apply: use GPUCB()."
+        sizes = f"{symbol} = {self.span_diversity:.3g} and γ* = {self.span_regularity:.3g}"
+        return [f"The linear fit to all the arms has {sizes}.", *fit.describe(), advice]
 
 
 def diagnose(problem: FixedArms | RandomContexts | FiniteContexts) -> Diagnosis | ContextDiagnosis:
     """Measure a problem's diversity and regularity, and say which conditions hold.
+
+    For a table, or any means that are not linear, it says instead what trusting a linear fit would
+    cost, which features are nearly collinear, how much repeated rows differ, and what to play.
 
     >>> import mobandit as mb
     >>> mb.diagnose(mb.FixedArms([[1, 0], [0, 1], [0.8, -0.6]], [[1, 0], [0, 1]]))
@@ -117,9 +147,9 @@ def diagnose(problem: FixedArms | RandomContexts | FiniteContexts) -> Diagnosis 
     arms = many_arms(problem)
     objectives = problem.objectives
     arms_within, objectives_within = onto_span(arms, objectives)
-    fits = None
-    if isinstance(problem, TableProblem):
-        fits = dict(zip(problem.objective_labels, problem.r_squared.tolist(), strict=True))
+    fit = linear_fit(problem) if isinstance(problem, FixedMeans) else None
+    if fit and fit.linear and not isinstance(problem, TableProblem):
+        fit = None
     return Diagnosis(
         problem,
         diversity=diversity(objectives),
@@ -128,5 +158,5 @@ def diagnose(problem: FixedArms | RandomContexts | FiniteContexts) -> Diagnosis 
         span_diversity=diversity(objectives_within),
         span_regularity=regularity(arms_within, objectives_within),
         longest_arm=float(np.linalg.norm(arms, axis=1).max()),
-        r_squared=fits,
+        fit=fit,
     )

@@ -33,7 +33,7 @@ class ContextDiagnosis:
 
     @property
     def diverse(self) -> bool:
-        """Whether the assumptions of the constant-regret theorem hold."""
+        """Whether the contexts meet the assumptions of the constant-regret theorem."""
         return self.diversity > 0 and self.gap > 0
 
     def __repr__(self) -> str:
@@ -42,11 +42,19 @@ class ContextDiagnosis:
             f"{k} arms, {d} features, {n} contexts. The least gap is {self.gap:.3g}.",
             f"Contexts in which each arm is best: {self.wins.tolist()}.",
             f"For {(self.ranks == d).sum()} of the {k} arms those contexts span the space.",
-            f"The contexts are diverse, with λ_Φ = {self.diversity:.3g}: regret is bounded."
-            if self.diverse
-            else "Constant regret is not guaranteed: it needs a gap, and a span for every arm.",
+            self._verdict(),
         ]
         return "\n".join(textwrap.fill(line, 76, subsequent_indent="  ") for line in lines)
+
+    def _verdict(self) -> str:
+        if not self.diverse:
+            return "Constant regret is not guaranteed: it needs a gap, and a span for every arm."
+        found = f"The contexts are diverse, with λ_Φ = {self.diversity:.3g}"
+        size = np.max(getattr(self.problem.law, "sizes", np.inf))  # a reader's law states none
+        if size <= 1:
+            return f"{found}: regret is bounded."
+        ours = f"here it is {size:.3g}" if np.isfinite(size) else "that of your law is unknown"
+        return f"{found}. But the theorem's bound needs noise of size at most 1, and {ours}."
 
 
 def diagnose_contexts(problem: FiniteContexts) -> ContextDiagnosis:

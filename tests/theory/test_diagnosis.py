@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,3 +51,57 @@ def test_random_contexts_are_judged_from_a_sample():
     report = mb.diagnose(mb.RandomContexts(mb.UniformBall(3, 2, radius=0.5), np.eye(2)))
     assert report.paper_threshold == pytest.approx(1 - 0.5**2 / 8)
     assert report.regularity == pytest.approx(0.5, abs=0.002) and not report.meets_book_condition
+
+
+def test_a_verdict_on_random_contexts_says_how_rare_a_good_arm_is():
+    report = mb.diagnose(mb.RandomContexts(mb.UniformBall(2, 3), np.eye(3)))
+    # A cap of height h is h²(3 − h)/4 of the ball, and either of two arms may fall in it.
+    book, paper = (1 - (1 - h**2 * (3 - h) / 4) ** 2 for h in (1 / 6, 1 / 72))
+    assert f"chance {book:.2g} for the book's condition, and {paper:.2g}" in words(report)
+    square = mb.RandomContexts(lambda rng, n: rng.uniform(-3, 3, (n, 1, 1)), [[2]])
+    assert mb.diagnose(square).chance(0.5) == pytest.approx(0.25, abs=0.01)
+
+
+def words(report):
+    return " ".join(repr(report).split())
+
+
+@pytest.mark.parametrize(
+    ("noise", "bounded"), [(1, True), (3, False), (lambda rng, means: means, False)]
+)
+def test_bounded_regret_is_promised_only_for_noise_that_the_theorem_covers(noise, bounded):
+    report = mb.diagnose(mb.FiniteContexts([*np.eye(2), *-np.eye(2)], np.eye(2), noise))
+    assert report.diverse and ("regret is bounded" in words(report)) == bounded
+
+
+def test_a_table_is_told_what_the_linear_fit_costs_in_its_own_units():
+    # The fitted lines rise with x, so they favour x = 3 for the yield and x = 0 for the cost.
+    frame = pd.DataFrame(
+        {"x": [0, 0, 1, 2, 3], "yield": [0, 2, 10, 40, 25], "cost": [5, 9, 4, 8, 13]}
+    )
+    report = mb.diagnose(mb.from_table(frame, "x", "yield", "cost"))
+    assert report.fit.cost == pytest.approx({"yield": 40 - 25, "cost": (5 + 9) / 2 - 4})
+    assert report.fit.random_cost == pytest.approx({"yield": 40 - 15.4, "cost": 7.8 - 4})
+    assert report.fit.scatter == pytest.approx({"yield": 2**0.5, "cost": 8**0.5})
+    assert "use GPUCB()" in words(report) and "RoundRobinUCB" not in words(report)
+    fitted = mb.diagnose(mb.from_table(frame, "x", "yield", "cost", means="fitted"))
+    assert fitted.fit == report.fit and "use RoundRobinUCB()" in words(fitted)
+    exact = mb.diagnose(mb.from_table(frame.assign(cost=3 * frame.x + 1000), "x", "cost"))
+    assert "use RoundRobinUCB()" in words(exact) and "GPUCB" not in words(exact)
+
+
+def test_collinear_features_are_named():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(60, 5)), columns=["a", "b", "c", "d", "y"])
+    frame["kind"] = list("pqr") * 20
+    names = ["kind", "a", "b", "c", "d"]
+    assert mb.diagnose(mb.from_table(frame, names, "y", categorical="kind")).fit.collinear == []
+    frame["d"] = frame.a - frame.c + frame.d / 10
+    report = mb.diagnose(mb.from_table(frame, names, "y", categorical="kind"))
+    assert "Collinear, or nearly so: a, c, d." in words(report)
+
+
+def test_any_means_that_are_not_linear_are_judged_as_a_table_is():
+    arms = [[1, 0], [1, 1], [1, 2], [1, 3]]
+    assert mb.diagnose(mb.FixedMeans([[0], [1], [4], [1]], arms)).fit.cost == {"objective_1": 3}
+    assert mb.diagnose(mb.FixedMeans([[1], [3], [5], [7]], arms)).fit is None
