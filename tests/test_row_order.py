@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import mobandit as mb
+from mobandit.randomness import ROW_ORDER, stream
 
 GRID = pd.read_csv(Path(__file__).parent / "benchmarks/moot/SS-E.csv")
 
@@ -31,7 +32,9 @@ def test_actions_are_the_tables_own_rows_however_the_job_is_split(policy):
     plain = mb.FixedMeans(table.means, table.arms, noise=0)
     serial = mb.simulate([table, plain], policy, 200, 5, record="estimates")
     assert serial.estimates.shape == (10, 200, 2, 4)
-    assert (serial.final_regret < 200 * table.gaps.mean() / 2).all()
+    order = stream(0, 3, ROW_ORDER).permutation(len(GRID))
+    alone = mb.simulate(mb.FixedMeans(table.means[order], table.arms[order], 0), policy, 200)
+    assert np.array_equal(serial.actions[3], order[alone.actions[0]])
     assert len(np.unique(serial.actions[:5, :4], axis=0)) > 1
     assert (serial.actions[5:] == serial.actions[0]).all()  # only a table is shuffled
     with ThreadPoolExecutor(4) as pool:

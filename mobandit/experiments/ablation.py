@@ -30,7 +30,7 @@ def measure(policy: mb.MORRGreedy, angle: int, noise: float, scale: Scale) -> di
     by_run = {
         "regret": result.final_regret,
         "loss": result.turn_losses.sum(axis=1),
-        "locked": result.locked()[:, np.unique(result.targets)].mean(axis=1),
+        "locked": result.locked(0.05)[:, np.unique(result.targets)].mean(axis=1),
         "min_eigenvalue": np.linalg.eigvalsh(result.features.mT @ result.features)[:, 0],
     }
     return {name: values.reshape(len(sets), -1).mean(axis=1) for name, values in by_run.items()}

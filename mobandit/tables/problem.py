@@ -75,8 +75,11 @@ def collinear(arms: FloatArray, labels: Sequence[str], least: float, most: float
         return []
     centred = arms[:, varying] - arms[:, varying].mean(axis=0)
     _, sizes, mixes = np.linalg.svd(centred / np.linalg.norm(centred, axis=0), full_matrices=False)
-    weights = np.linalg.norm(mixes[(least <= sizes) & (sizes < most)], axis=0)
-    return list(dict.fromkeys(labels[j] for j in varying[weights > weights.max() / 10]))
+    tied: set[str] = set()
+    for weights in np.abs(mixes[(least <= sizes) & (sizes < most)]):
+        names = {labels[j] for j in varying[weights > weights.max() / 10]}
+        tied |= names if len(names) > 1 else set()  # one name is a category with a rare level
+    return [label for label in dict.fromkeys(labels) if label in tied]
 
 
 def from_table(

@@ -96,6 +96,8 @@ def test_collinear_features_are_named():
     frame["kind"] = list("pqr") * 20
     names = ["kind", "a", "b", "c", "d"]
     assert mb.diagnose(mb.from_table(frame, names, "y", categorical="kind")).fit.collinear == []
+    rare = pd.DataFrame({"kind": ["p"] + ["q", "r"] * 200, "y": rng.normal(size=401)})
+    assert mb.diagnose(mb.from_table(rare, "kind", "y", categorical="kind")).fit.collinear == []
     frame["d"] = frame.a - frame.c + frame.d / 10
     report = mb.diagnose(mb.from_table(frame, names, "y", categorical="kind"))
     assert "Collinear, or nearly so: a, c, d." in words(report)
