@@ -294,3 +294,9 @@ def test_honest_rows_of_grids_and_small_tables_are_not_taken_for_totals():
         *features, first, second = range(table.shape[1])
         sheet = read_sheet(pd.DataFrame(table), features, first, second, None, blanks=True)
         assert len(sheet.frame) == len(table)
+
+
+@pytest.mark.parametrize("nothing", [np.nan, ""])
+def test_a_new_sheet_with_named_rows_is_not_taken_for_a_moved_one(nothing):
+    frame = pd.DataFrame({"x": [1, 2, 4], "y": nothing}, index=list("abc"))
+    assert np.isnan(read_sheet(frame, "x", "y", None, None, blanks=True).outcomes).all()

@@ -46,7 +46,8 @@ def read_sheet(
         raise ValueError(f"categorical names {stray[0]!r}, which is not in features. Add it there.")
 
     objectives = more + less
-    if not blanks or frame[objectives].notna().any(axis=None):  # a new sheet's end is empty
+    unmeasured = blanks and all(columns.blank(frame[name]).all() for name in objectives)
+    if not unmeasured:  # a new sheet's last column is empty for a better reason
         columns.refuse_shifted(whole)
 
     plain = [name for name in inputs if not is_category(frame, name, categories)]
