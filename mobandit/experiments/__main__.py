@@ -3,14 +3,13 @@
 import argparse
 import multiprocessing
 import os
-import signal
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from mobandit import checks
 from mobandit.experiments import FIGURES, FULL, Scale, draw, summary
-from mobandit.experiments.runner import one_by_one
+from mobandit.experiments.runner import one_by_one, prepare_worker
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -40,9 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The workers inherit these: one thread each, and no progress bars drawn over one another.
     os.environ.update(OMP_NUM_THREADS="1", TQDM_DISABLE="1")
     workers = min(4, os.cpu_count() or 1)  # each can hold most of a gigabyte
-    deaf = (signal.SIGINT, signal.SIG_IGN)  # to Ctrl-C; leaving the block below ends them at once
     try:
-        with multiprocessing.get_context("spawn").Pool(workers, signal.signal, deaf) as pool:
+        with multiprocessing.get_context("spawn").Pool(workers, prepare_worker) as pool:
             for figure, table in one_by_one(figures, scale, pool):
                 stem = options.out / f"figure-{figure}"
                 summary.write(summary.rows_of(figure, table), Path(f"{stem}.csv"))

@@ -1,6 +1,8 @@
 """Run what some figures need, each run once, and return one tidy table."""
 
 import operator
+import signal
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
@@ -9,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from pandas import DataFrame
+from tqdm import tqdm
 
 import mobandit as mb
 from mobandit import checks
@@ -58,6 +61,12 @@ def one_by_one(
             rows += part
         table = DataFrame(rows).reindex(columns=[*KEYS, "mean", "half_width"])
         yield name, table.sort_values(KEYS, ignore_index=True)
+
+
+def prepare_worker() -> None:
+    """Leave Ctrl-C to the main process, which then ends the worker at once."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tqdm.set_lock(threading.RLock())  # its usual lock would outlive the worker, with a warning
 
 
 def play(entries: list[Entry], scale: Scale) -> list[dict[str, Any]]:
