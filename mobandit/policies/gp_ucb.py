@@ -15,7 +15,7 @@ OPTIMISM, NEGLECT = 1.1, 1 / 8  # tuned, on six tables: the size of the bonus, a
 REFIT = 1.25  # the weights and lengths are refitted when the rewards have grown by this factor
 STEPS = 10  # of each refit, which goes on from the last
 DIRECTIONS = 128  # along which a hypervolume is measured
-LOW_SHARE = 0.1  # tuned: the weight of the part of the front that lies below the median arm
+LOW_SHARE = 0.1  # the weight of the part of the front that lies below the median arm
 
 
 @dataclass(frozen=True, kw_only=True)

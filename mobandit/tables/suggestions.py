@@ -1,11 +1,13 @@
 """What to measure next, from a table that is partly filled in."""
 
 from collections.abc import Hashable, Iterable
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mobandit import checks
+from mobandit.checks import BoolArray, FloatArray
 from mobandit.policies.gaussian_process import Measurements, Posterior, Scales, designs, fit
 from mobandit.policies.gp_ucb import AIMS, front_scores, optimistic
 
@@ -30,7 +32,7 @@ def suggest(
     categorical: "Names | None" = None,
     seed: int = 0,
 ) -> "DataFrame":
-    """Return ``n`` different rows of ``frame`` to measure next, chosen as :class:`GPUCB` would.
+    """Return ``n`` different rows of ``frame`` to measure next, by the rule of :class:`GPUCB`.
 
     A row whose objectives are all empty is a candidate, and the others are measurements. An
     empty cell among filled ones is a result still awaited. Rows with equal features are repeats
@@ -71,41 +73,59 @@ def suggest(
             "objectives are empty. Add such rows, or lower n."
         )
 
-    data, design = Measurements(arms.shape[1], len(sheet.signs)), designs(arms)
+    design = designs(arms)
     if rewards.size * (len(set(design[~free].tolist())) + n) > MAX_NUMBERS:
         raise ValueError(
             f"frame is too large: its rows × objectives × designs measured or asked for must be "
             f"at most {MAX_NUMBERS:.0e}. Keep a random sample of the candidates."
         )
-    for x, y in zip(arms[~free], rewards[~free], strict=True):
-        data.add(x, y)
     scales = Scales(arms)
-    logs = fit(data, scales, None, STEPS)
-    posterior = Posterior(data, scales, logs, arms)
-    predicted, errors = sheet.signs[:, None] * posterior.mean, posterior.errors()
 
+    def learn(results: FloatArray, rows: slice | list[int]) -> Posterior:
+        data = Measurements(arms.shape[1], len(sheet.signs))
+        for x, y in zip(arms[~free], results[~free], strict=True):
+            data.add(x, y)
+        return Posterior(data, scales, fit(data, scales, None, STEPS), arms[rows])
+
+    posterior = learn(np.apply_along_axis(normal_scores, 0, rewards), slice(None))
     chosen: list[int] = []
+    left = free.copy()
     order, asked = rng.permutation(len(arms)), np.isin(design, design[awaited])
     for turn in range((~free).sum(), (~free).sum() + n):
         # Repeat a design that has just been asked for only if nothing else is left.
-        rows = order[(free & ~asked if (free & ~asked).any() else free)[order]]
-        upper = optimistic(posterior, pulls_per_arm=EAGERNESS)
+        rows = order[(left & ~asked if (left & ~asked).any() else left)[order]]
+        upper = optimistic(posterior, pulls_per_arm=1)
         if aim == "front":
             scores = front_scores(posterior, upper[:, rows], rng)
         else:
             scores = upper[turn % len(upper), rows]
         chosen.append(row := int(rows[scores.argmax()]))
         posterior.observe(row)
-        free[row], asked = False, asked | (design == design[row])
+        left[row], asked = False, asked | (design == design[row])
 
+    forecast = learn(rewards, chosen)
+    predicted, errors = sheet.signs[:, None] * forecast.mean + 0.0, forecast.errors()
     found = TextFrame(sheet.frame.iloc[chosen].copy())
     for name, mean, error in zip(sheet.objectives, predicted, errors, strict=True):
-        found[f"{str(name).strip()}_predicted"] = mean[chosen] + 0.0
-        found[f"{str(name).strip()}_se"] = error[chosen]
+        found[f"{str(name).strip()}_predicted"] = mean
+        found[f"{str(name).strip()}_se"] = error
     return found
 
 
-def pending_rows(frame: "DataFrame", pending: Iterable[Hashable]) -> checks.BoolArray:
+def normal_scores(results: FloatArray) -> FloatArray:
+    """Return each result's rank, as a quantile of the normal law. NaN stays NaN.
+
+    The search uses these. They have the same front as the results, and a few huge costs cannot
+    drown the differences among the good rows.
+    """
+    scores, known = results.copy(), ~np.isnan(results)
+    _, places, counts = np.unique(results[known], return_inverse=True, return_counts=True)
+    shares = (np.cumsum(counts) - counts / 2) / max(1, known.sum())
+    scores[known] = np.array([NormalDist().inv_cdf(share) for share in shares])[places]
+    return scores
+
+
+def pending_rows(frame: "DataFrame", pending: Iterable[Hashable]) -> BoolArray:
     """Return which rows have the ``pending`` labels."""
     if not frame.index.is_unique:
         raise ValueError("frame has repeated index labels. Call frame.reset_index(drop=True).")
@@ -116,4 +136,3 @@ def pending_rows(frame: "DataFrame", pending: Iterable[Hashable]) -> checks.Bool
     if unknown := [label for label in labels if label not in frame.index]:
         raise ValueError(f"pending holds {unknown[0]!r}, which is no label of frame.index.")
     return frame.index.isin(labels)
-EAGERNESS=1
