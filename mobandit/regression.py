@@ -134,28 +134,58 @@ class LeastSquares:
             self.stack[rows] = stack
 
 
+class Scatter:
+    """Each run's Σ z zᵀ, kept as ``matrix`` + ``count``·``mean`` ``mean``ᵀ (Welford's form).
+
+    Summing the squares themselves would round away the differences between large numbers.
+    """
+
+    def __init__(self, n_runs: int, size: int) -> None:
+        self.count, self.mean = 0, np.zeros((n_runs, size))
+        self.matrix = np.zeros((n_runs, size, size))
+
+    def update(self, z: FloatArray) -> None:
+        """Add one vector, ``z`` of shape (runs, size)."""
+        self.count += 1
+        step = z - self.mean
+        self.mean += step / self.count
+        self.matrix += outer(step, step * (1 - 1 / self.count))
+
+
 class RidgeFit(NamedTuple):
-    """A ridge regression in each run, with A = V + diag(penalty)."""
+    """A ridge regression in each run, with P = diag(penalty) and A = V + P.
 
-    estimate: FloatArray  # A⁻¹ Σ x y, (runs, d)
+    Noise of size σ gives the estimate an error with covariance about σ²A⁻¹. The penalty gives it
+    the error −A⁻¹Pθ, whose covariance is b²A⁻¹PA⁻¹ if each √p_j·θ_j is of size b.
+    """
+
+    estimate: FloatArray  # θ̂ = A⁻¹ Σ x y, (runs, d)
     root: FloatArray  # S with A⁻¹ = S Sᵀ, (runs, d, d)
-    loss: FloatArray  # the squared error plus the penalty, at the estimate, (runs,)
+    bias_root: FloatArray  # A⁻¹√P, (runs, d, d)
+    squared_error: FloatArray  # Σ (y − x·θ̂)², (runs, 1)
+    squared_size: FloatArray  # θ̂ᵀPθ̂/d, which estimates b², (runs, 1)
 
 
-def ridge_fit(sums: Gram, objective: int, penalty: FloatArray) -> RidgeFit:
+def ridge_fit(sums: Scatter, objective: int, penalty: FloatArray, origin: FloatArray) -> RidgeFit:
     """Fit one objective afresh, with a ``penalty`` for each feature, (runs, d).
 
-    Plainly, with A = V + diag(penalty), the estimate is ``np.linalg.solve(A, moments)``.
-    ``sums`` is the Gram matrix of the vectors (x, y_1, …, y_M). The Cholesky factor of its part
-    for (x, y_m) holds the whole fit, and gives the loss without subtracting large numbers.
+    ``sums`` holds the vectors (x, y_1, …, y_M), and the fit is to those vectors less ``origin``.
+    Plainly, the estimate is ``np.linalg.solve(A, moments)``. The Cholesky factor of the Gram
+    matrix of (x, y_m) holds the whole fit, and its last entry is the penalised error.
     """
     d = penalty.shape[1]
     kept = np.append(np.arange(d), d + objective)
-    matrix = sums.matrix[:, kept[:, None], kept]
+    mean = (sums.mean - origin)[:, kept]
+    matrix = sums.matrix[:, kept[:, None], kept] + outer(sums.count * mean, mean)
     diagonal = np.einsum("rii->ri", matrix)  # a view
     diagonal *= 1 + 1e-12  # outweighs rounding, so that collinear features still factorise
     diagonal[:, :d] += penalty
     diagonal[diagonal == 0] = 1  # for a feature or reward that has only ever been 0
     factor = np.linalg.cholesky(matrix)
     root = np.linalg.inv(factor[:, :d, :d].mT)
-    return RidgeFit(np.matvec(root, factor[:, d, :d]), root, factor[:, d, d] ** 2)
+    estimate = np.matvec(root, factor[:, d, :d])
+    paid = np.vecdot(penalty, estimate**2)[:, None]
+    bias_root = root @ np.multiply(root.mT, np.sqrt(penalty)[:, None], order="C")
+    return RidgeFit(
+        estimate, root, bias_root, np.maximum(factor[:, d, d:] ** 2 - paid, 0), paid / d
+    )

@@ -85,7 +85,7 @@ class Greedy:
 
 
 class RoundRobinUCB:
-    def __init__(self, setting, rng, optimism=1 / 2, ridge=1 / 4):
+    def __init__(self, setting, rng, optimism=1 / 2, ridge=1 / 2):
         d, m = setting.n_features, setting.n_objectives
         self.gram, self.moments, self.squares = np.zeros((d, d)), np.zeros((d, m)), np.zeros(m)
         self.rng, self.size, self.ridge, self.n = rng, optimism, ridge, 0
@@ -93,16 +93,21 @@ class RoundRobinUCB:
     def select(self, arms):
         if len(arms) == 1:
             return 0
-        target, n = self.n % len(self.squares), max(self.n, 1)
-        ridge = self.ridge / (1 + self.n / (30 * len(self.gram)))
-        matrix = self.gram + ridge * np.diag(arms.var(axis=0))
+        target, n, d = self.n % len(self.squares), max(self.n, 1), len(self.gram)
+        penalty = self.ridge / (1 + self.n / (30 * d)) * arms.var(axis=0)
+        matrix = self.gram + np.diag(penalty)
         estimate = np.linalg.solve(matrix, self.moments[:, target])
-        loss = self.squares[target] - estimate @ self.moments[:, target]
-        return np.argmax(self.scores(arms, matrix, estimate, np.sqrt(loss / n) or 1, n))
+        paid = penalty @ estimate**2
+        error = self.squares[target] - estimate @ self.moments[:, target] - paid
+        s, b = np.sqrt(error / n) or 1, np.sqrt(paid / d)
+        return np.argmax(
+            arms @ estimate + self.size * self.bonus(arms, matrix, penalty, s, b, n / d)
+        )
 
-    def scores(self, arms, matrix, estimate, noise, n):
-        widths = np.sqrt((arms * np.linalg.solve(matrix, arms.T).T).sum(axis=1))
-        return arms @ estimate + self.size * noise * widths * (n * widths**2 / len(matrix)) ** 0.25
+    def bonus(self, arms, matrix, penalty, s, b, share):
+        solved = np.linalg.solve(matrix, arms.T).T
+        w, u = np.sqrt((arms * solved).sum(axis=1)), np.sqrt(solved**2 @ penalty)
+        return np.sqrt((s * w) ** 2 + 6 * (b * u) ** 2) * (share * w**2) ** 0.25
 
     def update(self, arms, action, reward):
         self.gram += np.outer(arms[action], arms[action])
@@ -115,9 +120,11 @@ class RoundRobinTS(RoundRobinUCB):
     def __init__(self, setting, rng, spread=1.0):
         super().__init__(setting, rng, optimism=spread)
 
-    def scores(self, arms, matrix, estimate, noise, n):
-        draw = np.linalg.solve(np.linalg.cholesky(matrix).T, self.rng.standard_normal(len(matrix)))
-        return arms @ (estimate + self.size * noise * draw)
+    def bonus(self, arms, matrix, penalty, s, b, share):
+        first, second = self.rng.standard_normal((2, len(matrix)))
+        noise = np.linalg.solve(np.linalg.cholesky(matrix).T, first)
+        bias = np.linalg.solve(matrix, np.sqrt(penalty) * second)
+        return arms @ (s * noise + b * share**0.25 * bias)
 
 
 class Uniform:

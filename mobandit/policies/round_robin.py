@@ -2,27 +2,30 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mobandit import checks
-from mobandit.checks import FloatArray, IntArray
+from mobandit.checks import BoolArray, FloatArray, IntArray
 from mobandit.policies.base import Learner, Policy, Setting, first_best, pulled, ratings
 from mobandit.policies.turns import RoundRobin, whole_frequencies
 from mobandit.randomness import Draws
-from mobandit.regression import Gram, RidgeFit, ridge_fit
+from mobandit.regression import RidgeFit, Scatter, ridge_fit
 
-# Tuned, on the shipped tables and two traps. The defaults of ridge and optimism were too.
+# Tuned, on the paper's instances with seeds below 100, the shipped tables and the traps of
+# tests/benchmarks/quality.py. The defaults of ridge and optimism were too.
 FADING = 30  # the ridge is halved after this many rewards for each feature
 NEGLECT = 1 / 4  # the power of n·w²/d, by which the bonus of a neglected arm grows
+DOUBT = 6  # the weight of the penalty's squared error, beside that of the noise
 
 
 @dataclass(frozen=True, kw_only=True)
 class RidgeTurns(Policy):
     """What the two policies share: their settings."""
 
-    ridge: float = 1 / 4
+    ridge: float = 1 / 2
     frequencies: ArrayLike | None = None
 
     def __post_init__(self) -> None:
@@ -35,15 +38,16 @@ class RidgeTurns(Policy):
 class RoundRobinUCB(RidgeTurns):
     """Take the objectives in turn, and favour arms that the data have neglected.
 
-    This is the policy that the book recommends. It needs no start, no tuning, no units and no
-    noise level. It is Algorithm 13.1, in Chapter 13. After n rewards, it pulls
-    the arm with the largest
+    This is the book's policy for means that are known to be linear. It needs no start, no
+    tuning, no units and no noise level. It is Algorithm 13.1, in Chapter 13. After n rewards, it
+    pulls the arm with the largest
 
-    x·θ̂ + optimism · s · w · (n·w²/d)^¼,
+    x·θ̂ + optimism · √(s²w² + 6b²u²) · (n·w²/d)^¼.
 
-    where θ̂ is the ridge estimate for this turn's objective, s² is its penalised squared error
-    per reward, and w = √(xᵀA⁻¹x) is the arm's width, with A the Gram matrix plus the penalties.
-    With no rewards yet, it pulls the widest arm.
+    Here θ̂ is the ridge estimate for this turn's objective, P holds the penalties, and A is the
+    Gram matrix plus P. The noise gives a rating an error of about s·w, where s² is the mean
+    squared residual and w² = xᵀA⁻¹x. The penalty gives it one of about b·u, where b² = θ̂ᵀPθ̂/d
+    and u² = xᵀA⁻¹PA⁻¹x. With no rewards yet, it pulls the widest arm.
 
     Args:
         optimism: the size of the bonus.
@@ -73,10 +77,13 @@ class RoundRobinUCB(RidgeTurns):
 class RoundRobinTS(RidgeTurns):
     """Take the objectives in turn, and be greedy for a parameter drawn around the estimate.
 
-    This is the Thompson sampling of Chapter 13. With θ̂, s and A as in :class:`RoundRobinUCB`,
-    it pulls
+    This is the Thompson sampling of Chapter 13. With the symbols of :class:`RoundRobinUCB`, it
+    draws θ from the Gaussian with mean θ̂ and covariance
 
-    argmax_i x_i·θ,  where θ is drawn from N(θ̂, spread²·s²·A⁻¹).
+    spread² · (s²A⁻¹ + √(n/d) · b²A⁻¹PA⁻¹),
+
+    and pulls the arm with the largest x·θ. The factor √(n/d) widens the draw in a direction
+    that stays unmeasured, in case the coefficient there is far larger than the others.
 
     Args:
         spread: the size of the draw.
@@ -107,9 +114,8 @@ class TurnLearner(Learner):
         self.ridge, self.size, self.draws = policy.ridge, size, draws
         self.d, self.n_objectives = setting.n_features, setting.n_objectives
         self.turns = RoundRobin(policy.frequencies, self.n_objectives)
-        self.sums = Gram(draws.n_runs, self.d + self.n_objectives)  # of features and rewards
-        self.unanswered = Gram(draws.n_runs, self.d + self.n_objectives)
-        self.n_rewards = 0
+        self.sums = Scatter(draws.n_runs, self.d + self.n_objectives)  # of features and rewards
+        self.unanswered = Scatter(draws.n_runs, self.d + self.n_objectives)
         self.offer: FloatArray | None = None  # the last arms offered, which ``moments`` describes
         self.rewarded: FloatArray | None = None  # the arms that the last reward came with
 
@@ -117,54 +123,91 @@ class TurnLearner(Learner):
         if arms is not self.offer:
             self.offer, self.moments = arms, mean_and_variance(arms)
         m = self.targets = self.turns.next()
+        mean, variance = self.moments
         # Until the first reward arrives, the pulls already asked for stand in for data, with
         # rewards of 0. Otherwise an agent would ask for one arm again and again.
-        sums = self.sums if self.n_rewards else self.unanswered
-        fit, n = ridge_fit(sums, m, self.penalty(*self.moments)), max(self.n_rewards, 1)
-        actions = first_best(self.scores(arms, fit, np.sqrt(fit.loss / n)[:, None], n))
-        if not self.n_rewards:
+        sums = self.sums if self.sums.count else self.unanswered
+        if not sums.count:
+            sums.mean[:, : self.d] = mean  # with no data, centre on the offer
+        origin, _ = origin_and_intercept(sums, mean, variance)
+        fit = ridge_fit(sums, m, self.penalty(variance), origin)
+        centred = arms - origin[:, None, : self.d] if origin.any() else arms
+        actions = first_best(self.scores(centred, fit, max(self.sums.count, 1)))
+        if not self.sums.count:
             self.unanswered.update(np.pad(pulled(arms, actions), [(0, 0), (0, self.n_objectives)]))
         return actions
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         self.sums.update(np.concatenate([pulled(arms, actions), rewards], axis=1))
-        self.n_rewards, self.rewarded = self.n_rewards + 1, arms
+        self.rewarded = arms
 
-    def penalty(self, mean: FloatArray, variance: FloatArray) -> FloatArray:
-        """Return each feature's ridge. The last term keeps an intercept solvable with no data."""
-        return self.ridge / (1 + self.n_rewards / (FADING * self.d)) * variance + 1e-12 * mean**2
+    def penalty(self, variance: FloatArray) -> FloatArray:
+        """Return each feature's ridge, (runs, d)."""
+        return self.ridge / (1 + self.sums.count / (FADING * self.d)) * variance
 
     @property
     def estimates(self) -> FloatArray:
         """Penalised for the offer of the last reward, so that only a reward can move them."""
         if self.rewarded is None:
             return np.zeros((self.draws.n_runs, self.n_objectives, self.d))
-        penalty = self.penalty(*mean_and_variance(self.rewarded))
-        fits = [ridge_fit(self.sums, m, penalty) for m in range(self.n_objectives)]
-        return np.stack([fit.estimate for fit in fits], axis=1)
+        mean, variance = mean_and_variance(self.rewarded)
+        origin, intercept = origin_and_intercept(self.sums, mean, variance)
+        fit = partial(ridge_fit, self.sums, penalty=self.penalty(variance), origin=origin)
+        centred = np.stack([fit(m).estimate for m in range(self.n_objectives)], axis=1)
+        shifts = origin[:, self.d :] - np.matvec(centred, origin[:, : self.d])
+        return centred + shifts[:, :, None] / np.where(intercept, mean, np.inf)[:, None]
 
     @abstractmethod
-    def scores(self, arms: FloatArray, fit: RidgeFit, s: FloatArray, n: int) -> FloatArray:
-        """Return a score for each arm, (runs, K), given the estimated noise ``s``, (runs, 1)."""
+    def scores(self, arms: FloatArray, fit: RidgeFit, n: int) -> FloatArray:
+        """Return a score for each arm, (runs, K), from the ``fit`` to ``n`` rewards."""
 
 
 class OptimisticLearner(TurnLearner):
-    def scores(self, arms: FloatArray, fit: RidgeFit, s: FloatArray, n: int) -> FloatArray:
-        whitened = arms @ fit.root
-        w_squared = np.einsum("rkd,rkd->rk", whitened, whitened)  # xᵀA⁻¹x
-        bonus = self.size * s * np.sqrt(w_squared) * (n * w_squared / self.d) ** NEGLECT
-        return ratings(arms, fit.estimate) + bonus
+    def scores(self, arms: FloatArray, fit: RidgeFit, n: int) -> FloatArray:
+        w_squared, u_squared = (
+            squared_lengths(arms @ fit.root),
+            squared_lengths(arms @ fit.bias_root),
+        )
+        error = np.sqrt(fit.squared_error / n * w_squared + DOUBT * fit.squared_size * u_squared)
+        return ratings(arms, fit.estimate) + self.size * error * (n / self.d * w_squared) ** NEGLECT
 
 
 class SamplingLearner(TurnLearner):
-    def scores(self, arms: FloatArray, fit: RidgeFit, s: FloatArray, n: int) -> FloatArray:
-        drawn = fit.estimate + self.size * s * np.matvec(fit.root, self.draws.normal(self.d))
-        return ratings(arms, drawn)
+    def scores(self, arms: FloatArray, fit: RidgeFit, n: int) -> FloatArray:
+        z = self.draws.normal(2, self.d)
+        noise = np.sqrt(fit.squared_error / n) * np.matvec(fit.root, z[:, 0])
+        bias = np.sqrt(fit.squared_size) * np.matvec(fit.bias_root, z[:, 1])
+        return ratings(arms, fit.estimate + self.size * (noise + bias * (n / self.d) ** NEGLECT))
+
+
+def squared_lengths(rows: FloatArray) -> FloatArray:
+    """Return the squared length of each of ``rows``, (runs, K, d)."""
+    return np.einsum("rkd,rkd->rk", rows, rows)
 
 
 def mean_and_variance(arms: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Return each feature's mean and variance over the arms on offer, both (runs, d)."""
     k = arms.shape[1]
-    mean = np.vecmat(np.full(k, 1 / k), arms)
-    centred = arms - mean[:, None]
-    return mean, np.einsum("rkd,rkd->rd", centred, centred) / k
+    steps = arms - arms[:, :1]  # from the first arm, so that a constant feature gives exactly 0
+    step = np.vecmat(np.full(k, 1 / k), steps)
+    return arms[:, 0] + step, np.einsum("rkd,rkd->rd", steps, steps) / k - step**2
+
+
+def origin_and_intercept(
+    sums: Scatter, mean: FloatArray, variance: FloatArray
+) -> tuple[FloatArray, BoolArray]:
+    """Return the point to measure (x, y) from, and which feature is the intercept, (runs, d).
+
+    The intercept is the first feature to have had one value, not 0, in all the data and in this
+    offer. It absorbs any shift, so the other features and the rewards can be centred, and a date
+    such as 20260131 costs no accuracy. With no intercept, the origin must stay at 0.
+    """
+    d, constant = mean.shape[1], variance == 0
+    if not constant.any():
+        return np.zeros(sums.mean.shape), constant
+    unchanged = (np.einsum("rii->ri", sums.matrix)[:, :d] == 0) & (sums.mean[:, :d] == mean)
+    constant &= unchanged & (mean != 0)
+    intercept = constant & (constant.cumsum(axis=1) == 1)
+    origin = sums.mean * intercept.any(axis=1, keepdims=True)
+    origin[:, :d][intercept] = 0
+    return origin, intercept

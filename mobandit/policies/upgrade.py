@@ -9,6 +9,7 @@ from typing import Any
 from mobandit.policies.base import Learner, Setting
 from mobandit.policies.own import Copies
 from mobandit.policies.round_robin import TurnLearner
+from mobandit.regression import Scatter
 
 FORMAT = 2
 
@@ -21,7 +22,15 @@ def upgrade(learner: Learner, setting: Setting, stored_format: int) -> None:
         )
     state: dict[str, Any] = vars(learner)
     if stored_format < 2 and isinstance(learner, TurnLearner):
-        state["moments"] = state.pop("mean"), state.pop("variance")
-        state["rewarded"] = state["offer"]
+        del state["mean"], state["variance"]
+        state["rewarded"], state["offer"] = state["offer"], None
+        counts = {
+            "sums": state.pop("n_rewards"),
+            "unanswered": int(state["unanswered"].matrix.any()),
+        }
+        for name, count in counts.items():  # a Gram matrix is the scatter about a mean of 0
+            scatter = Scatter(*state[name].matrix.shape[:2])
+            scatter.count, scatter.matrix = count, state[name].matrix
+            state[name] = scatter
     if stored_format < 2 and isinstance(learner, Copies):
         state["n_objectives"] = setting.n_objectives

@@ -15,6 +15,7 @@ SECTIONS = {
     "functions": speed.functions,
     "scaling": speed.scaling,
     "quality": quality.against_greedy,
+    "low-noise": quality.low_noise,
     "lock-in": quality.lock_in,
     "chapters": book.chapters,
     "site": book.site,

@@ -50,6 +50,33 @@ def against_greedy():
         }
 
 
+def five_arms(noise):
+    """Chapter 13's family with 5 arms and 2 features."""
+    arm_sets = [np.random.default_rng(seed).standard_normal((5, 2)) for seed in SEEDS[:100]]
+    return [mb.FixedArms(x / np.hypot(*x.T)[:, None], np.eye(2), noise) for x in arm_sets]
+
+
+def linear_problems(noise):
+    for size in [(5, 50, 5), (10, 100, 10), (10, 50, 2)]:
+        yield f"fixed arms, {size}", instances(*size, n=60, noise=noise)
+    yield "five arms on a circle", five_arms(noise)
+    for name in ("cars", "concrete", "buildings"):
+        yield f"{name}, fitted means", [mb.table_instance(name, noise=noise, means="fitted")] * 60
+
+
+def low_noise():
+    """Each policy's turn loss at T = 1000 as a share of MORR-Greedy's, by problem and noise."""
+    policies = {"greedy": mb.MORRGreedy(), "ucb": mb.RoundRobinUCB(), "ts": mb.RoundRobinTS()}
+    rows = {}
+    for noise in (0, 0.01, 0.1, 0.5):
+        for name, problems in linear_problems(noise):
+            table = mb.compare(problems, policies, horizon=1000, seed=1000)
+            greedy, ucb, ts = (result.turn_losses.mean() for result in table.values())
+            row = rows.setdefault(name, {"turn loss ÷ greedy's: UCB (TS)": name})
+            row[f"noise {noise}"] = f"{ucb / greedy:.2f} ({ts / greedy:.2f})"
+    yield from rows.values()
+
+
 def traps():
     """Instances on which one unlucky reading can hide the best arm."""
     three = np.array([[1, 0], [0, 1], [0.8, -0.6]])
