@@ -162,8 +162,7 @@ class RidgeFit(NamedTuple):
     estimate: FloatArray  # θ̂ = A⁻¹ Σ x y, (runs, d)
     root: FloatArray  # S with A⁻¹ = S Sᵀ, (runs, d, d)
     bias_root: FloatArray  # A⁻¹√P, (runs, d, d)
-    squared_error: FloatArray  # Σ (y − x·θ̂)², (runs, 1)
-    squared_size: FloatArray  # θ̂ᵀPθ̂/d, which estimates b², (runs, 1)
+    squared_error: FloatArray  # Σ (y − x·θ̂)², (runs,)
 
 
 def ridge_fit(sums: Scatter, objective: int, penalty: FloatArray, origin: FloatArray) -> RidgeFit:
@@ -184,8 +183,6 @@ def ridge_fit(sums: Scatter, objective: int, penalty: FloatArray, origin: FloatA
     factor = np.linalg.cholesky(matrix)
     root = np.linalg.inv(factor[:, :d, :d].mT)
     estimate = np.matvec(root, factor[:, d, :d])
-    paid = np.vecdot(penalty, estimate**2)[:, None]
     bias_root = root @ np.multiply(root.mT, np.sqrt(penalty)[:, None], order="C")
-    return RidgeFit(
-        estimate, root, bias_root, np.maximum(factor[:, d, d:] ** 2 - paid, 0), paid / d
-    )
+    squared_error = factor[:, d, d] ** 2 - np.vecdot(penalty, estimate**2)
+    return RidgeFit(estimate, root, bias_root, np.maximum(squared_error, 0))

@@ -97,9 +97,11 @@ class RoundRobinUCB:
         penalty = self.ridge / (1 + self.n / (30 * d)) * arms.var(axis=0)
         matrix = self.gram + np.diag(penalty)
         estimate = np.linalg.solve(matrix, self.moments[:, target])
-        paid = penalty @ estimate**2
-        error = self.squares[target] - estimate @ self.moments[:, target] - paid
-        s, b = np.sqrt(error / n) or 1, np.sqrt(paid / d)
+        error = self.squares[target] - estimate @ self.moments[:, target] - penalty @ estimate**2
+        s, b = (
+            np.sqrt(error / n) or 1,
+            np.sqrt(self.ridge * np.mean(arms.var(axis=0) * estimate**2)),
+        )
         return np.argmax(
             arms @ estimate + self.size * self.bonus(arms, matrix, penalty, s, b, n / d)
         )
@@ -107,7 +109,7 @@ class RoundRobinUCB:
     def bonus(self, arms, matrix, penalty, s, b, share):
         solved = np.linalg.solve(matrix, arms.T).T
         w, u = np.sqrt((arms * solved).sum(axis=1)), np.sqrt(solved**2 @ penalty)
-        return np.sqrt((s * w) ** 2 + 6 * (b * u) ** 2) * (share * w**2) ** 0.25
+        return np.sqrt((s * w) ** 2 + 5 * (b * u) ** 2) * (share * w**2) ** 0.25
 
     def update(self, arms, action, reward):
         self.gram += np.outer(arms[action], arms[action])

@@ -11,6 +11,40 @@ import mobandit as mb
 from mobandit.policies.base import Policy
 
 CASES = pickle.loads(Path(stored.__file__).with_name("agents-1.pickle").read_bytes())
+# The round-robin rules have changed since format 1, and Averager takes advice from one of them.
+NEW_RULE = ("Round-robin", "Averager")
+# What the stored round-robin UCB agents had pulled and been paid for.
+OLD_ACTIONS = [
+    3,
+    2,
+    3,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+    1,
+    0,
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -19,8 +53,23 @@ def test_an_old_agent_keeps_what_it_learnt_and_goes_on(case):
     if case["estimates"] is not None:
         assert agent.estimates == pytest.approx(np.array(case["estimates"]))
     saved_again = pickle.loads(pickle.dumps(agent))
-    assert stored.drive(agent, 60, seed=1) == case["next"]
-    assert stored.drive(saved_again, 60, seed=1) == case["next"]
+    actions = stored.drive(agent, 60, seed=1)
+    assert stored.drive(saved_again, 60, seed=1) == actions
+    if not case["name"].startswith(NEW_RULE):
+        assert actions == case["next"]
+
+
+@pytest.mark.parametrize("rounds", [0, 2, 30])
+def test_an_old_round_robin_agent_goes_on_like_a_new_one_with_the_same_data(rounds):
+    (case,) = (case for case in CASES if case["name"] == f"Round-robin UCB, {rounds} rounds")
+    old = pickle.loads(case["agent"])
+    new, rng = mb.Agent(old.policy, 3, 2), np.random.default_rng(0)
+    for _ in range(rounds):
+        new.select(stored.ARMS)
+    for action in OLD_ACTIONS[: max(rounds - 1, 0)]:
+        new.update(stored.ARMS, action, rng.normal(stored.ARMS[action, :2], 0.4))
+    assert stored.drive(old, 60, seed=1) == stored.drive(new, 60, seed=1)
+    assert old.estimates == pytest.approx(new.estimates)
 
 
 def test_every_built_in_policy_has_a_stored_agent():

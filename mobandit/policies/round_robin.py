@@ -18,7 +18,7 @@ from mobandit.regression import RidgeFit, Scatter, ridge_fit
 # tests/benchmarks/quality.py. The defaults of ridge and optimism were too.
 FADING = 30  # the ridge is halved after this many rewards for each feature
 NEGLECT = 1 / 4  # the power of n·w²/d, by which the bonus of a neglected arm grows
-DOUBT = 6  # the weight of the penalty's squared error, beside that of the noise
+DOUBT = 5  # the weight of the penalty's squared error, beside that of the noise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,12 +42,13 @@ class RoundRobinUCB(RidgeTurns):
     tuning, no units and no noise level. It is Algorithm 13.1, in Chapter 13. After n rewards, it
     pulls the arm with the largest
 
-    x·θ̂ + optimism · √(s²w² + 6b²u²) · (n·w²/d)^¼.
+    x·θ̂ + optimism · √(s²w² + 5b²u²) · (n·w²/d)^¼.
 
     Here θ̂ is the ridge estimate for this turn's objective, P holds the penalties, and A is the
     Gram matrix plus P. The noise gives a rating an error of about s·w, where s² is the mean
-    squared residual and w² = xᵀA⁻¹x. The penalty gives it one of about b·u, where b² = θ̂ᵀPθ̂/d
-    and u² = xᵀA⁻¹PA⁻¹x. With no rewards yet, it pulls the widest arm.
+    squared residual and w² = xᵀA⁻¹x. The penalty gives it one of about b·u, where
+    u² = xᵀA⁻¹PA⁻¹x and b² is the mean over the features of ridge · variance · θ̂_j². With no
+    rewards yet, it pulls the widest arm.
 
     Args:
         optimism: the size of the bonus.
@@ -59,7 +60,7 @@ class RoundRobinUCB(RidgeTurns):
     >>> trap = mb.FixedArms([[1, 0], [0, 1], [0.8, -0.6]], [[1, 0]], noise=0.5)
     >>> table = mb.compare(trap, {"greedy": mb.MORRGreedy(), "UCB": mb.RoundRobinUCB()}, 1000, 100)
     >>> [int(result.locked().sum()) for result in table.values()]
-    [23, 2]
+    [23, 4]
     """
 
     optimism: float = 1 / 2
@@ -132,7 +133,10 @@ class TurnLearner(Learner):
         origin, _ = origin_and_intercept(sums, mean, variance)
         fit = ridge_fit(sums, m, self.penalty(variance), origin)
         centred = arms - origin[:, None, : self.d] if origin.any() else arms
-        actions = first_best(self.scores(centred, fit, max(self.sums.count, 1)))
+        n = max(self.sums.count, 1)
+        s = np.sqrt(fit.squared_error / n)
+        b = np.sqrt(self.ridge / self.d * np.vecdot(variance, fit.estimate**2))
+        actions = first_best(self.scores(centred, fit, s[:, None], b[:, None], n))
         if not self.sums.count:
             self.unanswered.update(np.pad(pulled(arms, actions), [(0, 0), (0, self.n_objectives)]))
         return actions
@@ -158,26 +162,30 @@ class TurnLearner(Learner):
         return centred + shifts[:, :, None] / np.where(intercept, mean, np.inf)[:, None]
 
     @abstractmethod
-    def scores(self, arms: FloatArray, fit: RidgeFit, n: int) -> FloatArray:
-        """Return a score for each arm, (runs, K), from the ``fit`` to ``n`` rewards."""
+    def scores(
+        self, arms: FloatArray, fit: RidgeFit, s: FloatArray, b: FloatArray, n: int
+    ) -> FloatArray:
+        """Return a score for each arm, (runs, K). ``s`` and ``b`` are (runs, 1)."""
 
 
 class OptimisticLearner(TurnLearner):
-    def scores(self, arms: FloatArray, fit: RidgeFit, n: int) -> FloatArray:
-        w_squared, u_squared = (
-            squared_lengths(arms @ fit.root),
-            squared_lengths(arms @ fit.bias_root),
-        )
-        error = np.sqrt(fit.squared_error / n * w_squared + DOUBT * fit.squared_size * u_squared)
+    def scores(
+        self, arms: FloatArray, fit: RidgeFit, s: FloatArray, b: FloatArray, n: int
+    ) -> FloatArray:
+        w_squared = squared_lengths(arms @ fit.root)
+        u_squared = squared_lengths(arms @ fit.bias_root)
+        error = np.sqrt(s**2 * w_squared + DOUBT * b**2 * u_squared)
         return ratings(arms, fit.estimate) + self.size * error * (n / self.d * w_squared) ** NEGLECT
 
 
 class SamplingLearner(TurnLearner):
-    def scores(self, arms: FloatArray, fit: RidgeFit, n: int) -> FloatArray:
+    def scores(
+        self, arms: FloatArray, fit: RidgeFit, s: FloatArray, b: FloatArray, n: int
+    ) -> FloatArray:
         z = self.draws.normal(2, self.d)
-        noise = np.sqrt(fit.squared_error / n) * np.matvec(fit.root, z[:, 0])
-        bias = np.sqrt(fit.squared_size) * np.matvec(fit.bias_root, z[:, 1])
-        return ratings(arms, fit.estimate + self.size * (noise + bias * (n / self.d) ** NEGLECT))
+        noise = s * np.matvec(fit.root, z[:, 0])
+        bias = b * np.matvec(fit.bias_root, z[:, 1]) * (n / self.d) ** NEGLECT
+        return ratings(arms, fit.estimate + self.size * (noise + bias))
 
 
 def squared_lengths(rows: FloatArray) -> FloatArray:

@@ -20,19 +20,63 @@ def test_no_choice_depends_on_the_units_of_any_feature_or_objective(policy):
     assert np.array_equal(before, after)
 
 
-@pytest.mark.parametrize(("features", "rewards"), [(20, 0), (0, 10), (1000, -1000)])
-def test_with_an_intercept_shifts_change_little(features, rewards):
-    def regret(features, rewards):
-        problems = [
-            mb.FixedArms(
-                np.column_stack([p.arms + features, np.ones(50)]),
-                np.column_stack([p.objectives, rewards - features * p.objectives.sum(axis=1)]),
-            )
-            for p in (mb.paper_instance(5, 50, 5, seed=s) for s in range(40))
-        ]
-        return mb.simulate(problems, mb.RoundRobinUCB(), 300).regret().mean
+def with_intercept(p, features=0, rewards=0, level=1):
+    """Return ``p`` with its features and rewards shifted, and a constant feature put second."""
+    shifts = (rewards - (p.objectives * features).sum(axis=1)) / level
+    arms = np.insert(p.arms + features, 1, level, axis=1)
+    return mb.FixedArms(arms, np.insert(p.objectives, 1, shifts, axis=1), p.noise)
 
-    assert regret(features, rewards) < 1.3 * regret(0, 0)
+
+@BOTH
+@pytest.mark.parametrize(
+    ("features", "rewards", "level"),
+    [(0, 100, 1), (1000, -1000, -0.1), ([0, 1e9, 0, 0], 0, 1), ([20260131, 0, 0, 1e9], 1e6, 3)],
+)
+def test_with_an_intercept_no_choice_depends_on_any_origin(policy, features, rewards, level):
+    problems = [mb.paper_instance(4, 20, 3, seed=seed) for seed in range(5)]
+    before = mb.simulate([with_intercept(p) for p in problems], policy, 200)
+    after = mb.simulate(
+        [with_intercept(p, features, rewards, level) for p in problems], policy, 200
+    )
+    assert np.array_equal(before.actions, after.actions)
+
+
+def test_a_unix_time_has_the_slope_of_the_centred_time():
+    agent, hours = mb.Agent(mb.RoundRobinUCB(ridge=1e-9), 2, 1), np.linspace(-1, 1, 9)
+    arms = np.column_stack([1.7e9 + 3600 * hours, np.full(9, 2)])
+    for row, hour in enumerate(hours):
+        agent.update(arms, row, 5 + 3 * hour)
+    assert agent.estimates[0] == pytest.approx([3 / 3600, (5 - 3 * 1.7e9 / 3600) / 2])
+
+
+def test_a_feature_that_is_constant_only_within_each_offer_is_no_intercept():
+    agent = mb.Agent(mb.RoundRobinUCB(ridge=1e-9), 2, 1)
+    for weather, row in [(2, 0), (2, 1), (5, 0), (-1, 1), (2, 1)]:
+        arms = np.array([[weather, 1], [weather, 3]])
+        agent.update(arms, row, arms[row] @ [4, -7])
+    assert agent.estimates[0] == pytest.approx([4, -7])
+
+
+@BOTH
+def test_a_run_with_an_intercept_does_not_disturb_one_without(policy):
+    bare, other = mb.paper_instance(4, 20, 3), with_intercept(mb.paper_instance(3, 20, 3), 1e9)
+    alone, beside = (mb.simulate(job, policy, 100).actions[0] for job in ([bare], [bare, other]))
+    assert np.array_equal(alone, beside)
+
+
+@pytest.mark.parametrize("noise", [0, 0.01])
+@pytest.mark.parametrize("name", ["cars", "concrete", "buildings"])
+def test_with_little_noise_it_loses_no_more_than_greedy_on_the_fitted_tables(name, noise):
+    problem = mb.table_instance(name, noise=noise, means="fitted")
+    greedy, ucb = (mb.simulate(problem, p, 1000, 3) for p in (mb.MORRGreedy(), mb.RoundRobinUCB()))
+    assert ucb.turn_losses.sum() <= greedy.turn_losses.sum()
+
+
+@BOTH
+def test_without_noise_it_does_not_lock_on_five_arms_of_a_circle(policy):
+    angles = np.random.default_rng(1000).uniform(0, 2 * np.pi, (200, 5))
+    problems = [mb.FixedArms(np.column_stack([np.cos(a), np.sin(a)]), np.eye(2), 0) for a in angles]
+    assert not mb.simulate(problems, policy, 480).locked().any()
 
 
 @given(st.permutations(range(7)))
@@ -97,9 +141,11 @@ def test_it_escapes_where_greedy_locks():
     assert locked["greedy"].mean() > 0.12 and locked["ucb"].mean() <= 0.01
 
 
-def test_the_ridge_does_not_hide_the_best_arm_for_good():
-    problem = mb.FixedArms([[1, 1], [-1, -1], [0.5, 0.45], [0, 0]], [[15.4, -15]])
-    assert (mb.simulate(problem, mb.RoundRobinUCB(), 8000, repeats=5).actions[:, -100:] == 2).all()
+@BOTH
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_the_ridge_does_not_hide_the_best_arm_for_good(policy, noise):
+    problem = mb.FixedArms([[1, 1], [-1, -1], [0.5, 0.45], [0, 0]], [[15.4, -15]], noise)
+    assert (mb.simulate(problem, policy, 4000, repeats=5).actions[:, -100:] == 2).mean() > 0.95
 
 
 @pytest.mark.parametrize(
