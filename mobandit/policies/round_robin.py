@@ -14,10 +14,9 @@ from mobandit.policies.turns import RoundRobin, whole_frequencies
 from mobandit.randomness import Draws
 from mobandit.regression import RidgeFit, Scatter, ridge_fit
 
-# Tuned, on the paper's instances with seeds below 100, the shipped tables and the traps of
-# tests/benchmarks/quality.py. The defaults of ridge and optimism were too.
+# Tuned on the paper's instances with seeds below 100, small random problems, the shipped tables
+# and some traps. So were the bonus's fourth root and the defaults of ridge and optimism.
 FADING = 30  # the ridge is halved after this many rewards for each feature
-NEGLECT = 1 / 4  # the power of n·w²/d, by which the bonus of a neglected arm grows
 DOUBT = 5  # the weight of the penalty's squared error, beside that of the noise
 
 
@@ -175,7 +174,7 @@ class OptimisticLearner(TurnLearner):
         w_squared = squared_lengths(arms @ fit.root)
         u_squared = squared_lengths(arms @ fit.bias_root)
         error = np.sqrt(s**2 * w_squared + DOUBT * b**2 * u_squared)
-        return ratings(arms, fit.estimate) + self.size * error * (n / self.d * w_squared) ** NEGLECT
+        return ratings(arms, fit.estimate) + self.size * error * (n / self.d * w_squared) ** 0.25
 
 
 class SamplingLearner(TurnLearner):
@@ -184,7 +183,7 @@ class SamplingLearner(TurnLearner):
     ) -> FloatArray:
         z = self.draws.normal(2, self.d)
         noise = s * np.matvec(fit.root, z[:, 0])
-        bias = b * np.matvec(fit.bias_root, z[:, 1]) * (n / self.d) ** NEGLECT
+        bias = b * np.matvec(fit.bias_root, z[:, 1]) * (n / self.d) ** 0.25
         return ratings(arms, fit.estimate + self.size * (noise + bias))
 
 

@@ -12,7 +12,7 @@ THREE_ARMS = np.array([[1, 0], [0, 1], [0.8, -0.6]])
 @BOTH
 def test_no_choice_depends_on_the_units_of_any_feature_or_objective(policy):
     p = mb.paper_instance(4, 20, 3)
-    features, rewards = np.array([1000, 1e-5, 1, 30]), np.array([1e-4, 1, 500])
+    features, rewards = np.array([1e6, 1e-6, 1, 30]), np.array([1e-4, 1, 500])
     scaled = mb.FixedArms(
         p.arms * features, p.objectives * rewards[:, None] / features, p.noise * rewards
     )
