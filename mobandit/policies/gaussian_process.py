@@ -47,7 +47,9 @@ class Measurements:
                 )
             self.rows[key], self.arms = len(self.rows), np.vstack([self.arms, x])
             tables = np.array([self.counts, self.averages, self.awaited])
-            self.counts, self.averages, self.awaited = np.dstack([tables, np.zeros(tables.shape[:2])])
+            self.counts, self.averages, self.awaited = np.dstack(
+                [tables, np.zeros(tables.shape[:2])]
+            )
         return self.rows[key]
 
     def ask(self, x: FloatArray) -> None:
@@ -249,7 +251,9 @@ class Posterior:
         As s² is itself estimated, the forecast has Student's law, which is wider with few rewards.
         """
         widening = (self.n_rewards - 1) / np.maximum(self.n_rewards - 3, 0.25)
-        spread = self.scale * np.maximum(widening, 0)[:, None] * (np.maximum(self.doubt, 0) + self.noise)
+        spread = (
+            self.scale * np.maximum(widening, 0)[:, None] * (np.maximum(self.doubt, 0) + self.noise)
+        )
         return np.where(self.scale > 0, np.sqrt(spread), np.inf)
 
     def observe(self, arm: int, rewards: FloatArray | None = None) -> None:

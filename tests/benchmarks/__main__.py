@@ -6,15 +6,19 @@ os.environ["TQDM_DISABLE"] = "1"
 
 import numpy as np  # noqa: E402
 
-from benchmarks import book, peers, quality, speed  # noqa: E402
+from benchmarks import book, peers, quality, real, speed  # noqa: E402
 
 SECTIONS = {
+    "tables": real.turn_loss,
+    "linear": real.on_linear_problems,
+    "suggest": real.suggestions,
     "policies": speed.policies,
     "agents": speed.agents,
     "peers": peers.linucb,
     "functions": speed.functions,
     "scaling": speed.scaling,
     "quality": quality.against_greedy,
+    "low-noise": quality.low_noise,
     "lock-in": quality.lock_in,
     "chapters": book.chapters,
     "site": book.site,

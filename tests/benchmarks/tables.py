@@ -38,15 +38,20 @@ def missed(outcomes, rows):
     return 1 - part / whole
 
 
-def campaign(frame, roles, seed, batch=2, budget=50, noise=0.0):
-    """Fill a blank sheet as `suggest` asks. Return the rows, and its errors in standard errors."""
+def campaign(frame, roles, seed):
+    """Make 50 measurements as `suggest` asks, two at a time, from a blank sheet.
+
+    Return the rows, and how many standard errors each result fell from its prediction.
+    """
     goals = [*roles.get("maximize", []), *roles.get("minimize", [])]
-    rng = np.random.default_rng(seed)
-    truth = frame[goals] + noise * frame[goals].std().to_numpy() * rng.normal(size=(len(frame), len(goals)))
     sheet, rows, errors = frame.assign(**dict.fromkeys(goals, np.nan)), [], []
-    while len(rows) < budget:
-        asked = mb.suggest(sheet, **roles, n=batch, seed=seed)
-        sheet.loc[asked.index, goals] = found = truth.loc[asked.index]
+    while len(rows) < 50:
+        asked = mb.suggest(sheet, **roles, n=2, seed=seed)
+        sheet.loc[asked.index, goals] = found = frame.loc[asked.index, goals]
         rows += list(asked.index)
-        errors += [(found[g] - asked[f"{g}_predicted"]) / asked[f"{g}_se"] for g in goals]
-    return rows, np.concatenate(errors[2 * len(goals) :])
+        for goal in goals:
+            known = asked[np.isfinite(asked[f"{goal}_se"])]
+            errors += list(
+                (found[goal] - known[f"{goal}_predicted"]).dropna() / known[f"{goal}_se"]
+            )
+    return rows, errors
