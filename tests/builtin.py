@@ -10,6 +10,8 @@ WITH_FEATURES = [
     mb.RoundRobinTS(),
     mb.MOGLBUCB(),
     mb.Uniform(),
+    mb.GPUCB(),
+    mb.GPUCB(aim="front"),
 ]
 BY_ROW = [mb.ParetoUCB(), mb.ScalarizedUCB(), mb.ScalarizedUCB(kind="chebyshev")]
 POLICIES = WITH_FEATURES + BY_ROW

@@ -17,7 +17,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
         python = [Path(folder, "bin/python"), "-m"]
-        tools = ["pytest", "pytest-xdist", "hypothesis", "mabwiser"]
+        tools = ["pytest", "pytest-xdist", "hypothesis", "mabwiser", "scikit-learn"]
         subprocess.run([*python, "pip", "install", "-q", *pins, *tools, "-e", ROOT], check=True)
         options = ["-q", "-n", "auto", "-m", "not slow", "-k", "not dask and not million"]
         return subprocess.run([*python, "pytest", *options, *TESTS], cwd=ROOT).returncode

@@ -113,7 +113,9 @@ def test_a_refused_update_changes_nothing(arms, action, reward, message):
     assert pickle.dumps(agent) == before
 
 
-@pytest.mark.parametrize("policy", [p for p in WITH_FEATURES if p.name != "Uniform"], ids=str)
+@pytest.mark.parametrize(
+    "policy", [p for p in WITH_FEATURES if p.name not in ("Uniform", "GP-UCB")], ids=str
+)
 def test_only_a_reward_moves_the_estimates(policy):
     agent = mb.Agent(policy, 3, 2)
     drive(agent, 5)

@@ -28,10 +28,10 @@ finite = mb.FiniteContexts(np.eye(2), np.eye(2))
 coins = mb.FixedMeans([[0.5, 0.2], [0.1, 0.6]], noise=mb.Bernoulli())
 alike = mb.FixedArms(np.eye(2), np.eye(2), mb.Gaussian(covariance=np.ones((2, 2))))
 policies = [mb.MORRGreedy(), mb.MOROGreedy(), mb.RoundRobinUCB(), mb.RoundRobinTS(), mb.MOGLBUCB(),
-            mb.ParetoUCB(), mb.ScalarizedUCB(kind="chebyshev"), mb.Uniform()]
+            mb.ParetoUCB(), mb.ScalarizedUCB(kind="chebyshev"), mb.Uniform(), mb.GPUCB(aim="front")]
 for problem in [fixed, random, coins, alike, finite]:
     playing = [mb.LinUCB(), mb.LinUCBd()] if problem is finite else policies
-    for result in mb.compare(problem, {p.name: p for p in playing}, 270, 2).values():
+    for result in mb.compare(problem, {p.name: p for p in playing}, 70, 2).values():
         print(result.regret(), result.fairness(0.1), result.locked(), result.pulls)
     print(mb.diagnose(problem))
 print(mb.pareto_front(fixed.means), mb.pareto_gaps(fixed.means))

@@ -72,10 +72,12 @@ def test_an_old_round_robin_agent_goes_on_like_a_new_one_with_the_same_data(roun
     assert old.estimates == pytest.approx(new.estimates)
 
 
-def test_every_built_in_policy_has_a_stored_agent():
+def test_every_policy_of_the_last_release_has_a_stored_agent():
     kinds = {type(pickle.loads(case["agent"]).policy) for case in CASES}
     public = [getattr(mb, name) for name in mb.__all__]
-    assert {kind for kind in public if isinstance(kind, type) and issubclass(kind, Policy)} <= kinds
+    assert {
+        kind for kind in public if isinstance(kind, type) and issubclass(kind, Policy)
+    } - kinds == {mb.GPUCB}
 
 
 def test_an_agent_from_a_later_release_is_refused(monkeypatch):

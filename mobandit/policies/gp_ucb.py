@@ -6,6 +6,7 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
+from mobandit.pareto import undominated
 from mobandit.policies.base import Learner, Policy, Setting, first_best
 from mobandit.policies.gaussian_process import Measurements, Posterior, Scales, fit
 from mobandit.randomness import Draws
@@ -34,7 +35,8 @@ class GPUCB(Policy):
     Args:
         aim: ``"turns"`` takes the objectives in turn, and pulls the largest optimistic mean.
             ``"front"`` pulls the arm whose optimistic means add most hypervolume to the arms
-            already pulled, and so seeks the compromises too.
+            already pulled, and so seeks the compromises too. If that arm is not new, it pulls the
+            least known arm of the optimistic front.
 
     >>> import mobandit as mb
     >>> x = np.linspace(0, 1, 41)[:, None]
@@ -91,6 +93,9 @@ class GPRun:
             action = int(first_best(upper[self.target, None])[0])
         else:
             action = int(front_scores(posterior, upper, self.rng).argmax())
+            if posterior.tried[action]:  # nothing new promises more, so play the front evenly
+                doubt = (posterior.variance / posterior.noise).sum(axis=0)
+                action = int(np.where(undominated(upper.T), doubt, -np.inf).argmax())
         self.data.ask(arms[action])
         self.round += 1
         return action

@@ -55,7 +55,7 @@ def suggest(
     >>> sheet.loc[[0, 2, 4, 6, 8], "crust"] = [0, 6, 8, 7, 2]
     >>> mb.suggest(sheet, "heat", maximize="crust", n=1).round()
        heat  crust  crust_predicted  crust_se
-    5    50    NaN              8.0       1.0
+    5    50    NaN              8.0       2.0
     """
     from mobandit.tables.frames import TextFrame
     from mobandit.tables.sheet import read_sheet

@@ -16,7 +16,7 @@ POLICIES = {
     "Scalarised UCB": ("#8d5a2b", 4),
     "Round-robin UCB": ("#2b8a3e", 4),
     "Round-robin TS": ("#c2255c", 2),
-    "GP-UCB": ("#087f5b", 0),
+    "GP-UCB": ("#5f3dc4", 0),
     "LinUCB": ("#364fc7", 0),
     "LinUCB-d": ("#e67700", 2),
     "Uniform": (GREY, 2),

@@ -66,7 +66,7 @@ def test_the_wheel_alone_runs_the_readme_and_a_chapter(tmp_path):
     assert "installed" in run("-c", "import mobandit; print(mobandit.__file__)", **wheel)
     printed = run("-c", blocks("README.md", "python")[0], **wheel)
     assert printed.split() == blocks("README.md", "text")[0].split()
-    assert (empty / "cars.png").stat().st_size > 10_000
+    assert (empty / "concrete.png").stat().st_size > 10_000
 
     # Chapter 10 reads the stored summary, which must therefore be in the wheel.
     (empty / "chapter.ipynb").write_bytes(
