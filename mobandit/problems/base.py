@@ -27,14 +27,20 @@ class Problem(ABC):
     def checked_offer(self, rng: "np.random.Generator", n: int) -> tuple[FloatArray, FloatArray]:
         """Return :meth:`offer`, which a subclass may have written, if it suits this problem."""
         name, (arms, means) = f"{type(self).__name__}.offer(rng, {n})", self.offer(rng, n)
-        wanted = (n, self.n_arms, self.n_features), (n, self.n_arms, self.n_objectives)
-        if (found := (np.shape(arms), np.shape(means))) != wanted:
-            raise ValueError(f"{name} gave shapes {found}, but arms and means must be {wanted}.")
-        for part, values in [("arms", arms), ("means", means)]:
-            checks.array(f"in {name}, {part}", np.asanyarray(values), "n", "K", "...", copy=False)
+        if self.has_own_offer:
+            wanted = (n, self.n_arms, self.n_features), (n, self.n_arms, self.n_objectives)
+            if (found := (np.shape(arms), np.shape(means))) != wanted:
+                raise ValueError(f"{name} gave shapes {found}, but they must be {wanted}.")
+            for part, values in [("arms", arms), ("means", means)]:
+                checks.array(f"in {name}, {part}", values, "n", "K", "...", copy=False)
         if not callable(self.noise):  # a reader's law checks each of its own draws
             self.law.check(np.asarray(means))
         return arms, means
+
+    @property
+    def has_own_offer(self) -> bool:
+        """Whether a reader wrote :meth:`offer`, which must then be checked."""
+        return not self.offer.__module__.startswith("mobandit.")
 
     @property
     def fixed(self) -> bool:

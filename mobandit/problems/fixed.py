@@ -59,7 +59,7 @@ class FixedArms(Problem):
     @property
     def fixed(self) -> bool:
         """True, unless a subclass makes its own offers."""
-        return getattr(self.offer, "__func__", None) is FixedArms.offer
+        return not self.has_own_offer
 
 
 class FixedMeans(FixedArms):

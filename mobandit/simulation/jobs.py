@@ -114,8 +114,7 @@ def as_problems(problems: Problem | Iterable[Problem]) -> list[Problem]:
                 f"problems {verb} a {type(culprit).__name__}. Make a problem with FixedArms, "
                 "RandomContexts, paper_instance or from_table."
             )
-        own_offer = not problem.offer.__module__.startswith("mobandit.")
-        if own_offer and not problem.plays_like(problem):
+        if problem.has_own_offer and not problem.plays_like(problem):
             raise ValueError(
                 f"{type(problem).__name__}.offer gave different offers for the same seed, so runs "
                 "could not be repeated. Draw only from the rng that it is given, and keep no state."

@@ -98,5 +98,5 @@ def lock_in():
     for name, problem in traps():
         row = {"locked of 400 runs at T = 20000": name}
         for label, result in mb.compare(problem, policies, 20_000, 400, seed=1000).items():
-            row[label] = int(result.locked().any(axis=1).sum())
+            row[label] = int(result.locked(0.05).any(axis=1).sum())
         yield row

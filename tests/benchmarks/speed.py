@@ -79,8 +79,8 @@ def drive(player, arms, rewards):
 
 
 def agents():
-    """Time for one `select` and `update` of an Agent."""
-    for policy in [policy for policy, _ in [*pairs(1), *PER_ARM]]:
+    """Time for one `select` and `update` of an Agent, and its peak memory."""
+    for policy in [policy for policy, _ in [*pairs(1), *PER_ARM]] + [mb.GPUCB()]:
         policy = mb.ScalarizedUCB(scale=1) if isinstance(policy, mb.ScalarizedUCB) else policy
         row = {"policy": policy.name}
         for d, k, m in JOBS:
@@ -89,7 +89,8 @@ def agents():
             rewards = np.random.default_rng(0).normal(size=(200, n_objectives))
             agent = mb.Agent(policy, d, n_objectives)
             (taken,) = seconds(partial(drive, agent, arms, rewards))
-            row[str((d, k, m))] = f"{figure(1e6 * taken / 200)} µs"
+            peak = peak_megabytes(partial(drive, mb.Agent(policy, d, n_objectives), arms, rewards))
+            row[str((d, k, m))] = f"{figure(1e6 * taken / 200)} µs, {peak} MB"
         yield row
 
 
@@ -99,6 +100,9 @@ def calls(d, k, m):
     regular = mb.FixedArms(np.vstack([arms[d:], np.eye(d)]), np.eye(d))
     table = mb.compare(problem, {"a": mb.MORRGreedy(), "b": mb.Uniform()}, 1000, 100)
     frame = type(mb.load_table("cars"))(np.hstack([arms, means]))
+    own = mb.RandomContexts(lambda rng, n: random.sampler(rng, n), objectives)
+    sheet = frame.copy()
+    sheet.iloc[25:, d:] = np.nan
     return {
         "paper_instance": lambda: mb.paper_instance(d, k, m),
         "from_table": lambda: mb.from_table(frame, range(d), range(d, d + m)),
@@ -113,10 +117,13 @@ def calls(d, k, m):
         "regularity_chance": lambda: mb.regularity_chance(random, 0.5),
         "context_diversity": lambda: mb.context_diversity(random),
         "guarantee": lambda: mb.guarantee(regular, 1000),
+        "context_diversity, own sampler": lambda: mb.context_diversity(own, rounds=1000),
+        "suggest": lambda: mb.suggest(sheet, range(d), range(d, d + m)),
         "diagnose": lambda: mb.diagnose(problem),
         "facilitating_parameters": lambda: mb.facilitating_parameters(arms, m),
         "check_policy": lambda: mb.check_policy(mb.Uniform()),
         "interval": lambda: mb.interval(table["a"].pareto_regret),
+        "locked": table["a"].locked,
         "summary": table.summary,
         "by_objective": table.by_objective,
         "to_frame": table.to_frame,
@@ -132,7 +139,8 @@ def functions():
         row = {"function": name}
         for size, by_name in sizes.items():
             with tempfile.TemporaryFile("w") as quiet, redirect_stdout(quiet):
-                row[str(size)] = f"{figure(1e3 * seconds(by_name[name], tries=2)[0])} ms"
+                taken, peak = seconds(by_name[name], tries=2)[0], peak_megabytes(by_name[name])
+                row[str(size)] = f"{figure(1e3 * taken)} ms, {peak} MB"
         yield row
 
 
