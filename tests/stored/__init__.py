@@ -25,7 +25,7 @@ class Averager:
         self.helper = mb.Agent(mb.RoundRobinUCB(), 3, 2)
 
     def select(self, arms):
-        advice = self.helper.select(arms)
+        advice, self.targets = self.helper.select(arms), 0
         return int(self.model.gaps.argmin()) if self.rng.random() < self.chance else advice
 
     def update(self, arms, action, reward):
