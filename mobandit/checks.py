@@ -113,6 +113,15 @@ def per_objective(name: str, found: int, n_objectives: int) -> None:
         )
 
 
+def room(what: str, size: float, max_bytes: float, advice: str) -> None:
+    """Refuse something whose ``size`` in bytes is too large, before it is allocated."""
+    if size > max_bytes:
+        raise ValueError(
+            f"{what} would take {size / 1e9:.3g} GB, more than max_bytes "
+            f"({max_bytes / 1e9:.3g} GB). {advice}, or simulate with a larger max_bytes."
+        )
+
+
 def choice(name: str, value: object, options: Collection[str]) -> str:
     """Return one of the given words."""
     if not isinstance(value, str) or value not in options:

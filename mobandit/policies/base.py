@@ -25,6 +25,8 @@ class Setting:
 class Policy(ABC):
     """The base of the built-in policies. A reader's own policy needs no base class."""
 
+    ties_by_row = False  # if the first of tied rows wins, a simulation varies a table's order
+
     @abstractmethod
     def learner(self, setting: Setting, draws: Draws) -> "Learner":
         """Return a fresh learner for ``draws.n_runs`` runs."""

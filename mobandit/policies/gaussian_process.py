@@ -82,6 +82,12 @@ def designs(arms: FloatArray) -> IntArray:
     return np.array([firsts.setdefault(x.tobytes(), i) for i, x in enumerate(arms + 0.0)], int)
 
 
+def middle_ranks(column: FloatArray) -> tuple[FloatArray, IntArray, FloatArray]:
+    """Return a column's distinct values, their counts, and their ranks as shares in (0, 1)."""
+    values, counts = np.unique(column, return_counts=True)
+    return values, counts, (np.cumsum(counts) - counts / 2) / max(1, len(column))
+
+
 class Scales:
     """Turns features into z and u, as they vary over some ``arms``. Constant ones are dropped."""
 
@@ -93,8 +99,8 @@ class Scales:
         self.d = max(1, int(self.varying.sum()))
         self.ranks = []
         for column, varying in zip(arms.T, self.varying, strict=True):
-            values, counts = np.unique(column, return_counts=True)
-            ranks = (np.cumsum(counts) - counts / 2) / len(column) - 0.5
+            values, counts, shares = middle_ranks(column)
+            ranks = shares - 0.5
             size = math.sqrt(counts @ ranks**2 / len(column)) if varying else np.inf
             self.ranks.append((values, ranks / size))
 

@@ -27,13 +27,6 @@ class Reportable(ABC):
     @abstractmethod
     def _results(self) -> Mapping[str, "Result"]: ...
 
-    def _require_room(self, what: str, size: float, advice: str) -> None:
-        if size > (limit := next(iter(self._results().values())).max_bytes):
-            raise ValueError(
-                f"{what} would take {size / 1e9:.3g} GB, more than max_bytes "
-                f"({limit / 1e9:.3g} GB). {advice}, or simulate with a larger max_bytes."
-            )
-
     def summary(self, epsilon: float | None = None) -> "DataFrame":
         """Return one row for each policy.
 
@@ -106,7 +99,9 @@ class Reportable(ABC):
         first = next(iter(results.values()))
         kept = np.unique(np.r_[every - 1 : first.horizon : every, first.horizon - 1])
         n_rows = len(results) * len(first.problems) * first.repeats * len(kept)
-        self._require_room("the table", ROW_BYTES * n_rows, "Keep fewer rounds, with every=")
+        checks.room(
+            "the table", ROW_BYTES * n_rows, first.max_bytes, "Keep fewer rounds, with every="
+        )
         for name, result in results.items():
             for index, problem in enumerate(result.problems):
                 part = result.for_problem(index)

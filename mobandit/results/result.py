@@ -233,7 +233,7 @@ class Result(Reportable):
         joined, filled, n_runs = np.empty(0), 0, len(self._problems) * self.repeats
         for values in map(measure, self._pieces()):
             if not filled:
-                self._require_room(name, n_runs * values[0].nbytes, "Take fewer runs or rounds")
+                checks.room(name, n_runs * values[0].nbytes, self.max_bytes, "Take fewer runs")
                 joined = np.empty((n_runs, *values.shape[1:]), values.dtype)
             if values.shape[1:] != joined.shape[1:]:
                 raise ValueError(
@@ -253,7 +253,8 @@ class Result(Reportable):
         # With fixed arms, the scores of the pulls are looked up.
         fixed: Any = problem
         table = fixed.means.max(axis=0) - fixed.means if name == "losses" else getattr(fixed, name)
-        self._require_room(name, history["actions"].size * table[0].nbytes, "Take fewer runs")
+        size = history["actions"].size * table[0].nbytes
+        checks.room(name, size, self.max_bytes, "Take fewer runs")
         return checks.read_only(table.take(history["actions"], axis=0))
 
 

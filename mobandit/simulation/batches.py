@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from mobandit import checks
 from mobandit.policies.base import Learner, Policy
 from mobandit.problems import Problem
 from mobandit.randomness import BLOCK
@@ -62,17 +63,14 @@ class Job:
         kinds = [kind for problem in problems for kind in layout(problem, self.record).values()]
         per_round = n * (sum(kind.itemsize for kind in kinds) + 8 * len(problems))
         per_run = n * sum(32 + 32 * problem.n_objectives for problem in problems)  # for summaries
-        if (size := self.repeats * (per_run + self.horizon * per_round)) > max_bytes:
-            most = {
-                "horizon": int((max_bytes / self.repeats - per_run) / per_round),
-                "repeats": int(max_bytes / (per_run + self.horizon * per_round)),
-            }
-            fixes = " or ".join(f"{name} to {n}" for name, n in most.items() if n > 0)
-            raise ValueError(
-                f"the result would take {size / 1e9:.3g} GB, more than max_bytes "
-                f"({max_bytes / 1e9:.3g} GB). Lower {fixes or 'both horizon and repeats'}, or "
-                "raise max_bytes."
-            )
+        run_size = per_run + self.horizon * per_round
+        most = {
+            "horizon": int((max_bytes / self.repeats - per_run) / per_round),
+            "repeats": int(max_bytes / run_size),
+        }
+        fixes = " or ".join(f"{name} to {n}" for name, n in most.items() if n > 0)
+        advice = f"Lower {fixes or 'both horizon and repeats'}"
+        checks.room("the result", self.repeats * run_size, max_bytes, advice)
 
     def split(self, problems: Sequence[Problem], n_workers: int) -> Iterator[Batch]:
         """Group the runs by shape and law, in batches whose working arrays stay small."""

@@ -20,7 +20,7 @@ def new_learner(policy: Policy, batch: Batch, seed: int) -> Learner:
     first = batch.problems[0]
     learner = policy.learner(Setting(first.n_features, first.n_objectives), Draws(seed, batch.runs))
     tables = [isinstance(problem, TableProblem) for problem in batch.problems]
-    if not getattr(policy, "ties_by_row", False) or not any(tables):
+    if not policy.ties_by_row or not any(tables):
         return learner
     orders = np.tile(np.arange(first.n_arms), (len(tables), 1))
     for order, run, is_table in zip(orders, batch.runs, tables, strict=True):

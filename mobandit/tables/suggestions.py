@@ -8,7 +8,14 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray
-from mobandit.policies.gaussian_process import Measurements, Posterior, Scales, designs, fit
+from mobandit.policies.gaussian_process import (
+    Measurements,
+    Posterior,
+    Scales,
+    designs,
+    fit,
+    middle_ranks,
+)
 from mobandit.policies.gp_ucb import AIMS, front_scores, optimistic
 
 if TYPE_CHECKING:
@@ -119,9 +126,9 @@ def normal_scores(results: FloatArray) -> FloatArray:
     drown the differences among the good rows.
     """
     scores, known = results.copy(), ~np.isnan(results)
-    _, places, counts = np.unique(results[known], return_inverse=True, return_counts=True)
-    shares = (np.cumsum(counts) - counts / 2) / max(1, known.sum())
-    scores[known] = np.array([NormalDist().inv_cdf(share) for share in shares])[places]
+    values, _, shares = middle_ranks(results[known])
+    quantiles = np.array([NormalDist().inv_cdf(share) for share in shares])
+    scores[known] = quantiles[np.searchsorted(values, results[known])]
     return scores
 
 
