@@ -1,13 +1,16 @@
 """A Gaussian process for each objective, which learns how linear, smooth and noisy that is.
 
-The mean of arm x is a constant, plus a linear function, plus a smooth one, plus a quirk of that
-arm alone. The covariance of two means is
+After a :class:`Warp` with the power p, the mean of arm x is a constant, plus a linear function,
+plus a smooth one, plus a quirk of that arm alone. The covariance of two means is
 
     s² · (LEVEL + a·z·z'/d + b·Matérn(r) + c·[x = x']),    r² = Σ_j (u_j − u'_j)²/ℓ_j²,
 
-and a reward's noise has variance s²·ν. Here z holds the standardised features and u their
-standardised ranks, so units, offsets and skew do not matter. The weights a, b, c, ν and the
-lengths ℓ are the most probable ones given the data, and s² is fitted exactly.
+with Matérn's function of order 3/2, and a reward's noise has variance s²·ν. It is an arm's average
+that is warped, and not each reward, so the arms keep their order whatever the law of the noise.
+
+Here z holds the standardised features and u their standardised ranks, so units, offsets and skew
+do not matter. The numbers a, b, c, ν, p and the lengths ℓ are the most probable ones given the
+data, and s² is fitted exactly. ``logs``, (M, 5 + d), holds their logarithms in that order.
 Arrays have a leading axis of objectives. Chapter 14 builds all this up.
 """
 
@@ -16,132 +19,53 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mobandit.checks import FloatArray, IntArray
+from mobandit.checks import FloatArray
+from mobandit.policies.measurements import Measurements, Scales, designs
+from mobandit.policies.warp import MAX_POWER, Warp, Warped
 
 LEVEL = 4.0  # the variance of the constant, which is vague
-# Tuned. Before any data, log a, log b, log c and log ν are Gaussian with these means and spreads.
-WEIGHTS, WEIGHT_SPREADS = np.log([1, 1, 0.02, 0.01]), np.array([2.0, 2.0, 2.0, 3.0])
-LENGTH, LENGTH_SPREAD = 0.55, 0.5  # tuned: each log ℓ_j has this spread about log(0.55·√d)
-MAX_DESIGNS = 2000  # a fit costs the cube of the distinct arms measured
-FIT_DESIGNS = 200  # the weights and lengths are learnt from at most this many of them
+# Tuned. Before any data, the logarithms of a, b, c, ν and p are Gaussian, with these parameters.
+MEANS, SPREADS = np.log([1, 1, 0.02, 0.01, 1.2]), np.array([2.0, 2.0, 2.0, 3.0, 0.5])
+LENGTH, LENGTH_SPREAD = 0.8, 0.5  # tuned: each log ℓ_j has this spread about log(0.8·√d)
+POWER, LENGTHS = np.s_[:, 4:5], np.s_[:, 5:]  # where these are in ``logs``
+FIT_DESIGNS = 200  # the weights and lengths are learnt from at most this many distinct arms
 STEPS_KEPT = 200  # one-step updates of a posterior, after which it is quicker to start afresh
 UNMEASURED = 1e-12  # the count that stands for none, so that its noise is all but infinite
-
-
-class Measurements:
-    """For each distinct arm: its features, and each objective's count and average of rewards."""
-
-    def __init__(self, n_features: int, n_objectives: int) -> None:
-        self.rows: dict[bytes, int] = {}
-        self.arms = np.empty((0, n_features))
-        self.counts, self.averages, self.awaited = np.zeros((3, n_objectives, 0))
-        self.scatter = np.zeros(n_objectives)  # Σ (reward − its arm's average)²
-
-    def row(self, x: FloatArray) -> int:
-        """Return where arm ``x`` is kept, making room if it is new."""
-        if (key := (x + 0.0).tobytes()) not in self.rows:  # the sum turns −0 into 0
-            if len(self.rows) == MAX_DESIGNS:
-                raise ValueError(
-                    f"the Gaussian process can hold {MAX_DESIGNS} distinct measured arms, and this "
-                    "is one more. Use fewer, or RoundRobinUCB, whose cost does not grow."
-                )
-            self.rows[key], self.arms = len(self.rows), np.vstack([self.arms, x])
-            tables = np.array([self.counts, self.averages, self.awaited])
-            self.counts, self.averages, self.awaited = np.dstack(
-                [tables, np.zeros(tables.shape[:2])]
-            )
-        return self.rows[key]
-
-    def ask(self, x: FloatArray) -> None:
-        """Note that a result of arm ``x`` is on its way."""
-        row = self.row(x)
-        self.awaited[:, row] += 1
-
-    def add(self, x: FloatArray, rewards: FloatArray) -> None:
-        """Take in one result, (M,). An objective that is NaN is still awaited."""
-        row, known = self.row(x), ~np.isnan(rewards)
-        surprise = np.where(known, rewards - self.averages[:, row], 0)
-        self.counts[:, row] += known
-        self.awaited[:, row] = np.maximum(self.awaited[:, row] - 1, 0) + ~known
-        step = surprise / np.maximum(self.counts[:, row], 1)
-        self.averages[:, row] += step
-        self.scatter += surprise * (surprise - step)
-
-    def centre(self) -> FloatArray:
-        """Return each objective's mean over the arms measured, (M, 1)."""
-        measured = self.counts > 0
-        top = self.averages.max(axis=1, keepdims=True, where=measured, initial=-np.inf)
-        top = np.where(top > -np.inf, top, 0)  # counted from here, equal rewards centre exactly
-        total = ((self.averages - top) * measured).sum(axis=1, keepdims=True)
-        return top + total / np.maximum(measured.sum(axis=1, keepdims=True), 1)
-
-
-def designs(arms: FloatArray) -> IntArray:
-    """Return, for each row of ``arms``, the first row that equals it."""
-    firsts: dict[bytes, int] = {}
-    return np.array([firsts.setdefault(x.tobytes(), i) for i, x in enumerate(arms + 0.0)], int)
-
-
-def middle_ranks(column: FloatArray) -> tuple[FloatArray, IntArray, FloatArray]:
-    """Return a column's distinct values, their counts, and their ranks as shares in (0, 1)."""
-    values, counts = np.unique(column, return_counts=True)
-    return values, counts, (np.cumsum(counts) - counts / 2) / max(1, len(column))
-
-
-class Scales:
-    """Turns features into z and u, as they vary over some ``arms``. Constant ones are dropped."""
-
-    def __init__(self, arms: FloatArray) -> None:
-        arms = arms[np.unique(designs(arms))]
-        self.mean, self.spread = arms.mean(axis=0), arms.std(axis=0)
-        self.varying = np.ptp(arms, axis=0) > 1e-14 * np.abs(self.mean)
-        self.spread[~self.varying] = np.inf
-        self.d = max(1, int(self.varying.sum()))
-        self.ranks = []
-        for column, varying in zip(arms.T, self.varying, strict=True):
-            values, counts, shares = middle_ranks(column)
-            ranks = shares - 0.5
-            size = math.sqrt(counts @ ranks**2 / len(column)) if varying else np.inf
-            self.ranks.append((values, ranks / size))
-
-    def __call__(self, arms: FloatArray) -> tuple[FloatArray, FloatArray]:
-        ranks = [np.interp(x, *table) for x, table in zip(arms.T, self.ranks, strict=True)]
-        return (arms - self.mean) / (self.spread * math.sqrt(self.d)), np.transpose(ranks)
-
 
 Points = tuple[FloatArray, FloatArray]  # z and u of some arms
 
 
 def covariance_parts(logs: FloatArray, left: Points, right: Points) -> tuple[FloatArray, ...]:
-    """Return the linear and the smooth part, (M, n, n'), and the latter's slope in −r²/2.
-
-    ``logs``, (M, 4 + d), holds the logarithms of a, b, c, ν and the lengths.
-    """
+    """Return the linear and the smooth part, (M, n, n'), and the latter's slope in −r²/2."""
     a, b = np.exp(logs[:, :2].T)[..., None, None]
-    inverse_lengths = np.exp(-logs[:, None, 4:])
+    inverse_lengths = np.exp(-logs[LENGTHS])[:, None]
     u, v = left[1] * inverse_lengths, right[1] * inverse_lengths
     squares = np.vecdot(u, u)[:, :, None] + np.vecdot(v, v)[:, None] - 2 * u @ v.mT
-    r = np.sqrt(5 * np.maximum(squares, 0))
+    r = np.sqrt(3 * np.maximum(squares, 0))
     decay = b * np.exp(-r)
-    rise = (1 + r) * decay
-    return a * (left[0] @ right[0].T), rise + r * r / 3 * decay, 5 / 3 * rise
+    return a * (left[0] @ right[0].T), (1 + r) * decay, 3 * decay
 
 
 def prior(data: Measurements, scales: Scales) -> tuple[FloatArray, FloatArray]:
-    """Return the means, (M, 4 + d), and the spreads of the logarithms before any data."""
+    """Return the means, (M, 5 + d), and the spreads of the logarithms before any data."""
     d = data.arms.shape[1]
-    means = np.append(WEIGHTS, np.full(d, math.log(LENGTH * math.sqrt(scales.d))))
-    spreads = np.append(WEIGHT_SPREADS, np.full(d, LENGTH_SPREAD))
+    means = np.append(MEANS, np.full(d, math.log(LENGTH * math.sqrt(scales.d))))
+    spreads = np.append(SPREADS, np.full(d, LENGTH_SPREAD))
     return np.tile(means, (len(data.scatter), 1)), spreads
 
 
-def fit(data: Measurements, scales: Scales, logs: FloatArray | None, n_steps: int) -> FloatArray:
+def fit(
+    data: Measurements, scales: Scales, logs: FloatArray | None, n_steps: int, warped: bool = True
+) -> FloatArray:
     """Climb the posterior of the logarithms, from ``logs`` or else from their prior means.
 
     Each takes a step in the direction of its slope. The step grows while that direction holds,
-    and halves when it turns, so there is no rate to tune.
+    and halves when it turns, so there is no rate to tune. Unless ``warped``, p stays at 1.
     """
     centre, spreads = prior(data, scales)
+    steps = np.tile(spreads / 4, (len(centre), 1))
+    if not warped:
+        centre[POWER] = steps[POWER] = 0
     logs = centre if logs is None else logs
     measured = np.flatnonzero(data.counts.any(axis=0))
     if len(measured) > FIT_DESIGNS:
@@ -149,40 +73,41 @@ def fit(data: Measurements, scales: Scales, logs: FloatArray | None, n_steps: in
     if len(measured) < 2:
         return logs
     points, counts = scales(data.arms[measured]), data.counts[:, measured]
-    y = (data.averages - data.centre())[:, measured] * (counts > 0)
     repeats = np.maximum(data.counts - 1, 0).sum(axis=1)
-    steps, last = np.tile(spreads / 4, (len(logs), 1)), np.zeros_like(logs)
+    warp, last = Warp(data), np.zeros_like(logs)
     for _ in range(n_steps):
+        y = warp(warp.averages[:, measured], np.exp(logs[POWER]))
         slope = evidence_slope(logs, points, y, counts, data.scatter, repeats)
         slope -= (logs - centre) / spreads**2
         heading = np.sign(slope) * (np.abs(slope) > 1e-6)
         steps *= np.select([heading * last > 0, heading * last < 0], [1.2, 0.5], 1)
         last = heading
         logs = np.clip(logs + steps * heading, centre - 4 * spreads, centre + 4 * spreads)
+        logs[POWER] = np.minimum(logs[POWER], math.log(MAX_POWER))
     return logs
 
 
 def evidence_slope(
     logs: FloatArray,
     points: Points,
-    y: FloatArray,
+    y: Warped,
     counts: FloatArray,
     scatter: FloatArray,
     repeats: FloatArray,
 ) -> FloatArray:
     """Return the slope in ``logs`` of the log likelihood, with s² at its best.
 
-    With A the covariance of the averages over s², and n the number of rewards, that likelihood is
-    −½ (log det A + repeats·log ν + (n − 1)·log(yᵀA⁻¹y + scatter/ν)).
+    With A the covariance of the warped averages y over s², and n the number of rewards, it is
+    Σ log stretch − ½ (log det A + repeats·log ν + (n − 1)·log(yᵀA⁻¹y + scatter/ν)).
     """
     linear, smooth, smooth_slope = covariance_parts(logs, points, points)
     quirk, noise = np.exp(logs[:, 2:4].T)
-    errors = noise[:, None] / np.maximum(counts, UNMEASURED)
+    errors = noise[:, None] * y.stretch**2 / np.maximum(counts, UNMEASURED)
     matrix = LEVEL + linear + smooth
     np.einsum("mii->mi", matrix)[:] += quirk[:, None] + errors
     inverse = np.linalg.inv(matrix)
-    weights = np.matvec(inverse, y)
-    misfit = np.vecdot(weights, y) + scatter / noise
+    weights = np.matvec(inverse, y.values)
+    misfit = np.vecdot(weights, y.values) + scatter / noise
     precision = ((counts > 0).sum(axis=1) + repeats - 1) / np.where(misfit > 0, misfit, np.inf)
     # The slope in any parameter is half the sum of ``pull`` times the slope of A.
     pull = precision[:, None, None] * weights[:, :, None] * weights[:, None] - inverse
@@ -192,9 +117,11 @@ def evidence_slope(
         np.einsum("mij,mij->m", pull, smooth),
         quirk * diagonal.sum(axis=1),
         np.vecdot(diagonal, errors * (counts > 0)) - repeats + precision * scatter / noise,
+        2 * np.vecdot(1 + diagonal * errors, y.log_stretch_slope)
+        - 2 * precision * np.vecdot(weights, y.values_slope),
     ]
     lengths = 2 * (bend.sum(axis=2) @ u**2 - ((bend @ u) * u).sum(axis=1))
-    slope = np.column_stack([*slopes, lengths * np.exp(-2 * logs[:, 4:])]) / 2
+    slope = np.column_stack([*slopes, lengths * np.exp(-2 * logs[LENGTHS])]) / 2
     return slope * (misfit > 0)[:, None]  # rewards that are all alike say nothing
 
 
@@ -202,14 +129,16 @@ class Posterior:
     """What the measurements say of the means of some ``arms``, (K, d).
 
     Attributes:
-        mean: of each objective and arm, (M, K).
+        mean: of each objective and arm, after the warp, (M, K).
         variance: the same, over s², as it will be once the awaited results are in.
         noise: ν, (M, 1).
     """
 
     def __init__(self, data: Measurements, scales: Scales, logs: FloatArray, arms: FloatArray):
         self.logs, self.points = logs, scales(arms)
-        a, b, self.quirk, self.noise = np.exp(logs[:, :4].T)[..., None]
+        a, b, self.quirk, self.noise, self.power = np.exp(logs[:, :5].T)[..., None]
+        self.warp = Warp(data)
+        warped, centre = self.warp(self.warp.averages, self.power), self.warp.centre
         held, self.designs = np.split(designs(np.vstack([data.arms, arms])), [len(data.arms)])
         self.tried, self.n_steps = self.designs < len(held), 0
         known = scales(data.arms)
@@ -218,13 +147,13 @@ class Posterior:
 
         def whitener(counts: FloatArray) -> FloatArray:
             """Return W with WᵀW = A⁻¹."""
-            errors = self.noise / np.maximum(counts, UNMEASURED)
+            errors = self.noise * warped.stretch**2 / np.maximum(counts, UNMEASURED)
             return np.linalg.inv(np.linalg.cholesky(within + errors[..., None] * np.eye(len(held))))
 
         # Plainly: mean = kᵀA⁻¹y and variance = k(x, x) − kᵀA⁻¹k, with k a column of ``across``.
         whiten = whitener(data.counts)
-        y = np.matvec(whiten, (data.averages - data.centre()) * (data.counts > 0))
-        self.mean = data.centre() + np.vecmat(np.vecmat(y, whiten), across)
+        y = np.matvec(whiten, warped.values)
+        self.mean = centre + np.vecmat(np.vecmat(y, whiten), across)
         self.misfit = np.vecdot(y, y) + data.scatter / self.noise[:, 0]
         self.n_rewards = data.counts.sum(axis=1)
         own = LEVEL + a * np.vecdot(self.points[0], self.points[0]) + b + self.quirk
@@ -235,7 +164,7 @@ class Posterior:
             self.variance = own - np.einsum("mik,mik->mk", self.explained, self.explained)
         self.n_explained = len(held)
         away = ~np.isin(held, self.designs)  # tried, but not among these arms
-        self.away_means = data.centre() + np.vecmat(np.vecmat(y, whiten), within[:, :, away])
+        self.away_means = centre + np.vecmat(np.vecmat(y, whiten), within[:, :, away])
 
     @property
     def scale(self) -> FloatArray:
@@ -252,7 +181,7 @@ class Posterior:
         return self.n_steps >= STEPS_KEPT
 
     def errors(self) -> FloatArray:
-        """Return the standard error of ``mean`` as a forecast of one reward, (M, K).
+        """Return the standard error of ``mean`` as a forecast of one reward, (M, K), if p = 1.
 
         As s² is itself estimated, the forecast has Student's law, which is wider with few rewards.
         """
@@ -262,22 +191,35 @@ class Posterior:
         )
         return np.where(self.scale > 0, np.sqrt(spread), np.inf)
 
-    def observe(self, arm: int, rewards: FloatArray | None = None) -> None:
-        """Take in one more pull, by Gaussian conditioning. With no rewards, only variances fall."""
+    def observe(self, arm: int, before: FloatArray, after: FloatArray, count: FloatArray) -> None:
+        """Take in a reward that moved an arm's averages, (M,), and is its ``count``-th.
+
+        The stand-in for the reward moves the warped average just as far. A fresh posterior differs
+        a little, as it weighs the arm's earlier rewards by today's stretch.
+        """
+        y = self.warp(np.column_stack([before, after]), self.power)
+        stand_in = self.warp.centre[:, 0] + count * y.values[:, 1] - (count - 1) * y.values[:, 0]
+        gain, spread = self.expect(arm, y.stretch[:, 1:])
+        surprise = (stand_in - self.mean[:, arm]) / spread[:, 0]
+        self.mean += gain * surprise[:, None]
+        self.misfit, self.n_rewards = self.misfit + surprise**2, self.n_rewards + 1
+
+    def expect(self, arm: int, stretch: FloatArray | float = 1.0) -> tuple[FloatArray, FloatArray]:
+        """Lower the variances for one more pull, by Gaussian conditioning.
+
+        Return how far a surprise of one spread would move each mean, and that spread, (M, 1).
+        """
         point = self.points[0][arm, None], self.points[1][arm, None]
         shared = self._covariance(point, self.points, self.designs == self.designs[arm])[:, 0]
         past = self.explained[:, : self.n_explained]
         shared -= np.vecmat(past[:, :, arm], past)
-        spread = np.sqrt(np.maximum(shared[:, arm, None], 0) + self.noise)
+        spread = np.sqrt(np.maximum(shared[:, arm, None], 0) + self.noise * stretch**2)
         if self.n_explained == self.explained.shape[1]:
             self.explained = np.pad(self.explained, [(0, 0), (0, 32), (0, 0)])
         self.explained[:, self.n_explained] = gain = shared / spread
         self.n_explained, self.n_steps = self.n_explained + 1, self.n_steps + 1
         self.variance, self.tried[arm] = self.variance - gain * gain, True
-        if rewards is not None:
-            surprise = (rewards - self.mean[:, arm]) / spread[:, 0]
-            self.mean += gain * surprise[:, None]
-            self.misfit, self.n_rewards = self.misfit + surprise**2, self.n_rewards + 1
+        return gain, spread
 
     def _covariance(self, left: Points, right: Points, same: ArrayLike) -> FloatArray:
         linear, smooth, _ = covariance_parts(self.logs, left, right)

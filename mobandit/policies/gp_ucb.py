@@ -1,6 +1,5 @@
 """The book's policy for real data: optimism on a Gaussian process."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +8,12 @@ from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
 from mobandit.pareto import undominated
 from mobandit.policies.base import Learner, Policy, Setting, first_best
-from mobandit.policies.gaussian_process import Measurements, Posterior, Scales, fit
+from mobandit.policies.gaussian_process import Posterior, fit
+from mobandit.policies.measurements import Measurements, Scales
 from mobandit.randomness import Draws
 
 AIMS = ("turns", "front")
-OPTIMISM, RESTLESSNESS = 1.25, 0.8  # tuned, on real tables: the two parts of the bonus
+OPTIMISM, RESTLESSNESS = 4.0, 0.6  # tuned, on real tables: the two parts of the bonus
 REFIT = 1.25  # the weights and lengths are refitted when the rewards have grown by this factor
 STEPS = 10  # of each refit, which goes on from the last
 DIRECTIONS = 128  # along which a hypervolume is measured
@@ -28,10 +28,12 @@ class GPUCB(Policy):
     no tuning, no units and no noise level. On an objective's turn n, if k of its turns have gone
     to a new arm, an arm with the posterior mean μ and standard error e has the optimistic mean
 
-    μ + e · (1.25 + 0.8 · w·√n/(k + 1)),
+    μ + e · (4/n^¼ + 0.6 · w·√n/(k + 1)),
 
-    where w² = e²/(e² + σ²) and σ is the noise that it has learnt. The last term grows while
-    nothing new is tried, because a model fitted to a few dull arms is too sure of the rest.
+    where w² = e²/(e² + σ²) and σ is the noise that it has learnt. The first term fades, because a
+    discovery pays for longer if it is made early. The second grows while nothing new is tried,
+    because a model fitted to a few dull arms is too sure of the rest. It models the means on a
+    scale that it learns, which takes out much of their skew.
 
     Pulls whose rewards are still awaited lower e, so requests are spread out. An arm is known by
     its features, so menus may change. It can pull 2,000 distinct arms, and slows as they grow.
@@ -93,7 +95,9 @@ class GPRun:
     def select(self, arms: FloatArray) -> int:
         posterior = self.beliefs(arms)
         cycles, turn = divmod(self.round, len(self.n_new))
-        upper = optimistic(posterior, math.sqrt(cycles + 1) / (self.n_new[turn] + 1))
+        n, k, variance = cycles + 1, self.n_new[turn], np.maximum(posterior.variance, 0)
+        w = np.sqrt(variance / (variance + posterior.noise))
+        upper = optimistic(posterior, OPTIMISM / n**0.25 + RESTLESSNESS * n**0.5 / (k + 1) * w)
         if self.aim == "turns":
             self.target, action = turn, int(first_best(upper[turn, None])[0])
         else:
@@ -108,9 +112,13 @@ class GPRun:
         return action
 
     def update(self, arms: FloatArray, action: int, rewards: FloatArray) -> None:
+        row = self.data.row(arms[action])
+        before = self.data.averages[:, row].copy()
         self.data.add(arms[action], rewards)
         if self.posterior and not self.posterior.full and np.array_equal(self.menu, arms):
-            self.posterior.observe(action, rewards)
+            self.posterior.observe(
+                action, before, self.data.averages[:, row], self.data.counts[:, row]
+            )
         else:
             self.posterior = None
 
@@ -128,14 +136,9 @@ class GPRun:
         return self.posterior
 
 
-def optimistic(posterior: Posterior, staleness: float) -> FloatArray:
-    """Return each arm's optimistic means, (M, K). ``staleness`` is √n/(k + 1).
-
-    With no scale yet, the widest arm leads.
-    """
-    variance = np.maximum(posterior.variance, 0)
-    w = np.sqrt(variance / (variance + posterior.noise))
-    bonus = np.sqrt(variance) * (OPTIMISM + RESTLESSNESS * staleness * w)
+def optimistic(posterior: Posterior, n_errors: FloatArray | float) -> FloatArray:
+    """Return the means plus ``n_errors`` standard errors. With no scale yet, the widest leads."""
+    bonus = n_errors * np.sqrt(np.maximum(posterior.variance, 0))
     return np.where(posterior.scale > 0, posterior.mean + np.sqrt(posterior.scale) * bonus, bonus)
 
 

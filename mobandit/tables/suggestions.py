@@ -8,21 +8,16 @@ import numpy as np
 
 from mobandit import checks
 from mobandit.checks import BoolArray, FloatArray
-from mobandit.policies.gaussian_process import (
-    Measurements,
-    Posterior,
-    Scales,
-    designs,
-    fit,
-    middle_ranks,
-)
+from mobandit.policies.gaussian_process import Posterior, fit
 from mobandit.policies.gp_ucb import AIMS, front_scores, optimistic
+from mobandit.policies.measurements import Measurements, Scales, designs, middle_ranks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from mobandit.tables.columns import Names
 
+OPTIMISM = 1.25  # tuned: the bonus in standard errors. It is fixed, as a search never settles
 STEPS = 30  # of the fit, which starts afresh at every call
 MAX_NUMBERS = 10**8  # objectives × rows × designs measured; the working arrays are a few of these
 
@@ -39,7 +34,7 @@ def suggest(
     categorical: "Names | None" = None,
     seed: int = 0,
 ) -> "DataFrame":
-    """Return ``n`` different rows of ``frame`` to measure next, by the rule of :class:`GPUCB`.
+    """Return ``n`` different rows of ``frame`` to measure next, by optimism as in :class:`GPUCB`.
 
     A row whose objectives are all empty is a candidate, and the others are measurements. An
     empty cell among filled ones is a result still awaited. An objective that is filled in on every
@@ -94,7 +89,7 @@ def suggest(
         data = Measurements(arms.shape[1], len(sheet.signs))
         for x, y in zip(arms[~free], results[~free], strict=True):
             data.add(x, y)
-        return Posterior(data, scales, fit(data, scales, None, STEPS), arms[rows])
+        return Posterior(data, scales, fit(data, scales, None, STEPS, warped=False), arms[rows])
 
     ranked = np.apply_along_axis(normal_scores, 0, rewards)
     posterior = learn(ranked, slice(None))
@@ -106,13 +101,13 @@ def suggest(
     for turn in range((~free).sum(), (~free).sum() + n):
         # Repeat a design that has just been asked for only if nothing else is left.
         rows = order[(left & ~asked if (left & ~asked).any() else left)[order]]
-        upper = optimistic(posterior, staleness=0)  # a search never settles on one row
+        upper = optimistic(posterior, OPTIMISM)
         if aim == "front":
             scores = front_scores(posterior, upper[:, rows], rng)
         else:
             scores = upper[turn % len(upper), rows]
         chosen.append(row := int(rows[scores.argmax()]))
-        posterior.observe(row)
+        posterior.expect(row)
         left[row], asked = False, asked | (design == design[row])
 
     forecast = learn(rewards, chosen)

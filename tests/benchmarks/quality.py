@@ -88,6 +88,8 @@ def traps():
     yield "16-gon, one objective", mb.FixedArms(polygon, [[1, 0]], 0.5)
     yield "two unrelated arms, means 1 and 0.8", mb.FixedArms(np.eye(2), [[1, 0.8]], 0.5)
     yield "ten unrelated arms, means 1 and 0.8", mb.FixedArms(np.eye(10), [[1] + [0.8] * 9], 0.5)
+    crowd = [[1, 0.8], *[[0, 1]] * 4]  # four more objectives, none of which visits the first arm
+    yield "two unrelated arms, five objectives", mb.FixedArms(np.eye(2), crowd, 0.5)
     # The best arm differs only along a direction that the ridge expects to matter little.
     twins = [[1, 1], [-1, -1], [0.5, 0.45], [0, 0]]
     yield "best arm hidden by near-equal features", mb.FixedArms(twins, [[15.4, -15]], 0.1)

@@ -100,7 +100,7 @@ def suggestions():
     for name, frame, roles in tables():
         means, rng = mb.from_table(frame, **roles).means, np.random.default_rng(0)
         uniform = np.mean([missed(means, rng.permutation(len(frame))[:50]) for _ in range(500)])
-        rows, errors = zip(*(campaign(frame, roles, seed) for seed in range(8)), strict=True)
+        rows, errors = zip(*(campaign(frame, roles, seed) for seed in range(REPEATS)), strict=True)
         ours, errors = np.mean([missed(means, r) for r in rows]), np.abs(np.concatenate(errors))
         totals[name] = [ours, uniform, np.mean(errors < 1), np.mean(errors < 1.96)]
         columns = ["missed", "missed by uniform draws", "within 1 se", "within 1.96 se"]

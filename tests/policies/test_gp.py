@@ -1,5 +1,7 @@
 import pickle
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import moocore
 import numpy as np
@@ -7,31 +9,42 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import yeojohnson
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
 import mobandit as mb
 from mobandit.policies import gaussian_process as gp
-from mobandit.policies import gp_ucb
+from mobandit.policies import gp_ucb, measurements
+from mobandit.policies.warp import Warp
 
 GRID = np.array([[a, b] for a in range(8) for b in range(8)], dtype=float)
 BUMPS = np.column_stack([-np.hypot(*(GRID - peak).T) for peak in ([2, 5], [6, 1])])
 
 
-def measured(seed, n=14):
+def measured(seed, n=14, powers=(1, 1)):
     """Return arms, some pulls of them with repeats, their rewards, and all that as measurements."""
     rng = np.random.default_rng(seed)
     arms, pulls, data = rng.normal(size=(12, 3)), rng.integers(9, size=n), gp.Measurements(3, 2)
     rewards = np.sin(2 * arms[pulls, :2]) + 0.1 * rng.normal(size=(n, 2))
     for arm, reward in zip(pulls, rewards, strict=True):
         data.add(arms[arm], reward)
-    return arms, pulls, rewards, data, rng.normal(-0.5, 1, (2, 7))
+    return arms, pulls, rewards, data, np.insert(rng.normal(-0.5, 1, (2, 7)), 4, np.log(powers), 1)
+
+
+def warped(pulls, rewards, power):
+    """Each reward after SciPy's map, linearised at its arm's average, and the map's slope there."""
+    averages = pd.Series(rewards).groupby(pulls).mean()
+    unit, own = averages.std(ddof=0), averages[pulls].to_numpy()
+    t = (own - averages.mean()) / unit
+    slopes = (yeojohnson(t + 1e-5, power) - yeojohnson(t - 1e-5, power)) / 2e-5
+    return unit * yeojohnson(t, power) + slopes * (rewards - own), slopes
 
 
 def covariance(arms, logs):
     """The prior covariance of the means, with scikit-learn's Matérn kernel."""
     (a, b, c, _), (z, u) = np.exp(logs[:4]), gp.Scales(arms)(arms)
-    return gp.LEVEL + a * z @ z.T + b * Matern(np.exp(logs[4:]), nu=2.5)(u) + c * np.eye(len(arms))
+    return gp.LEVEL + a * z @ z.T + b * Matern(np.exp(logs[5:]), nu=1.5)(u) + c * np.eye(len(arms))
 
 
 class Lookup(Matern):
@@ -49,52 +62,78 @@ class Lookup(Matern):
         return self
 
 
-@given(st.integers(0, 99))
-def test_the_posterior_is_scikit_learns(seed):
-    arms, pulls, rewards, data, logs = measured(seed)
+@given(st.integers(0, 99), st.floats(0.2, 2))
+def test_the_posterior_is_scikit_learns(seed, power):
+    arms, pulls, rewards, data, logs = measured(seed, powers=(1, power))
     ours = gp.Posterior(data, gp.Scales(arms), logs, arms)
     for m in range(2):
         kernel, centre = Lookup(), data.centre()[m]
         kernel.table = covariance(arms, logs[m])
-        peer = GaussianProcessRegressor(kernel, alpha=np.exp(logs[m, 3]), optimizer=None)
-        peer.fit(pulls[:, None], rewards[:, m] - centre)
+        y, slopes = warped(pulls, rewards[:, m], np.exp(logs[m, 4]))
+        errors = np.exp(logs[m, 3]) * slopes**2
+        peer = GaussianProcessRegressor(kernel, alpha=errors, optimizer=None).fit(pulls[:, None], y)
         mean, error = peer.predict(np.arange(12)[:, None], return_std=True)
-        assert ours.mean[m] == pytest.approx(mean + centre, abs=1e-6)
-        assert ours.variance[m] == pytest.approx(error**2, abs=1e-6)
-        assert ours.misfit[m] == pytest.approx(peer.alpha_ @ (rewards[:, m] - centre))
+        assert ours.mean[m] == pytest.approx(mean + centre, abs=1e-4)
+        assert ours.variance[m] == pytest.approx(error**2, abs=1e-4)
+        assert ours.misfit[m] == pytest.approx(peer.alpha_ @ y, rel=1e-4)
 
 
+@pytest.mark.parametrize(("power", "pulls"), [(1, [0, 11, 11, 10]), (1.7, [11, 10])])
 @given(st.integers(0, 99))
-def test_one_step_at_a_time_gives_the_fresh_posterior(seed):
-    arms, _, _, data, logs = measured(seed)
-    scales, centre = gp.Scales(arms), data.centre()
-    data.centre = lambda: centre
-    stepped = gp.Posterior(data, scales, logs, arms)
-    for arm in [0, 11, 11, 10]:
-        stepped.observe(arm, arms[arm, 1:])
-        data.add(arms[arm], arms[arm, 1:])
-    stepped.observe(9)
+def test_one_step_at_a_time_gives_the_fresh_posterior(power, pulls, seed):
+    """That is exact for a new arm, and for a repeat if there is no warp."""
+    arms, _, _, data, logs = measured(seed, powers=(1, power))
+    stepped = gp.Posterior(data, scales := gp.Scales(arms), logs, arms)
+    for step, arm in enumerate(pulls):
+        row = data.row(arms[arm])
+        before = data.averages[:, row].copy()
+        data.add(arms[arm], arms[arm, 1:] + step / 10)
+        stepped.observe(arm, before, data.averages[:, row], data.counts[:, row])
+    stepped.expect(9)
     data.ask(arms[9])
-    fresh = gp.Posterior(data, scales, logs, arms)
+    held = stepped.warp
+    held.averages = np.where(data.counts > 0, data.averages, held.centre)
+    with patch.object(gp, "Warp", lambda _: held):
+        fresh = gp.Posterior(data, scales, logs, arms)
     for name in ("mean", "variance", "scale"):
         assert getattr(stepped, name) == pytest.approx(getattr(fresh, name), abs=1e-6)
 
 
-def test_the_slope_is_that_of_the_likelihood_of_every_reward():
-    arms, pulls, rewards, data, logs = measured(0)
+@pytest.mark.parametrize("power", [0.5, 1, 1.9])
+def test_the_slope_is_that_of_the_likelihood_of_every_reward(power):
+    arms, pulls, rewards, data, logs = measured(0, powers=(power, 1))
 
     def likelihood(logs):
-        matrix = covariance(arms, logs)[np.ix_(pulls, pulls)] + np.exp(logs[3]) * np.eye(len(pulls))
-        y = rewards[:, 0] - data.centre()[0]
-        return -(np.linalg.slogdet(matrix)[1] + 13 * np.log(y @ np.linalg.solve(matrix, y))) / 2
+        y, slopes = warped(pulls, rewards[:, 0], np.exp(logs[4]))
+        matrix = covariance(arms, logs)[np.ix_(pulls, pulls)] + np.diag(np.exp(logs[3]) * slopes**2)
+        misfit = y @ np.linalg.solve(matrix, y)
+        return np.log(slopes).sum() - (np.linalg.slogdet(matrix)[1] + 13 * np.log(misfit)) / 2
 
     by_differences = [
-        (likelihood(logs[0] + h) - likelihood(logs[0] - h)) / 2e-5 for h in 1e-5 * np.eye(7)
+        (likelihood(logs[0] + h) - likelihood(logs[0] - h)) / 2e-4 for h in 1e-4 * np.eye(8)
     ]
-    points, y = gp.Scales(arms)(data.arms), data.averages - data.centre()
+    points, y = gp.Scales(arms)(data.arms), Warp(data)(data.averages, np.exp(logs[:, 4:5]))
     repeats = (data.counts - 1).sum(axis=1)
     slope = gp.evidence_slope(logs, points, y, data.counts, data.scatter, repeats)
-    assert slope[0] == pytest.approx(by_differences, abs=1e-5)
+    assert slope[0] == pytest.approx(by_differences, abs=1e-4)
+
+
+@pytest.mark.parametrize(("skew", "low", "high"), [(-1, 1.7, 2), (0, 0.8, 1.2), (1, 0.1, 0.5)])
+def test_the_power_undoes_the_skew_and_stops_at_two(skew, low, high):
+    arms, data = np.random.default_rng(0).normal(size=(60, 2)), gp.Measurements(2, 1)
+    for x in arms:
+        data.add(x, skew * np.exp(skew * x[:1]) if skew else x[:1])
+    scales = gp.Scales(arms)
+    assert low < np.exp(gp.fit(data, scales, None, 30)[0, 4]) <= high
+    assert gp.fit(data, scales, None, 30, warped=False)[0, 4] == 0
+
+
+def test_the_warp_shortens_a_vain_search_among_skewed_arms(monkeypatch):
+    rng = np.random.default_rng(0)
+    delays = mb.FixedMeans(-np.exp(rng.normal(size=(300, 1))), rng.random((300, 4)), 0.05)
+    ours = mb.simulate(delays, mb.GPUCB(), 400).turn_losses.sum()
+    monkeypatch.setattr(gp_ucb, "fit", partial(gp.fit, warped=False))
+    assert ours < mb.simulate(delays, mb.GPUCB(), 400).turn_losses.sum() / 2
 
 
 def test_the_scores_for_the_front_are_in_proportion_to_the_hypervolume_added(monkeypatch):
@@ -161,7 +200,7 @@ def test_requests_are_spread_while_rewards_are_awaited_and_then_it_learns():
 
 
 def test_too_many_distinct_arms_are_refused_and_nothing_changes(monkeypatch):
-    monkeypatch.setattr(gp, "MAX_DESIGNS", 3)
+    monkeypatch.setattr(measurements, "MAX_DESIGNS", 3)
     agent = mb.Agent(mb.GPUCB(), 2, 1)
     for arm in range(3):
         agent.update(GRID, arm, 1.0)
