@@ -309,6 +309,18 @@ def test_honest_rows_of_grids_and_small_tables_are_not_taken_for_totals():
         assert len(sheet.frame) == len(table)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_result_in_proportion_to_a_setting_is_no_total_where_the_settings_add_up(seed):
+    rng = np.random.default_rng(seed)
+    sweep = pd.DataFrame(itertools.product(range(1, 31), range(1, 9)), columns=["rig", "load"])
+    sweep["power"] = (rng.uniform(50, 500, 31)[sweep.rig] * sweep.load).round(3)
+    sweep["heat"] = rng.normal(70, 0.5, len(sweep)).round(1)
+    frame = sweep.sample(frac=0.7, random_state=seed).sort_index()
+    assert mb.from_table(frame, ["rig", "load"], "power", "heat").n_arms == len(frame)
+    with pytest.raises(ValueError, match="row 40 holds the sums"):
+        mb.from_table(with_row(frame, 40, frame[20:40].sum()), ["rig", "load"], "power", "heat")
+
+
 @pytest.mark.parametrize("nothing", [np.nan, ""])
 def test_a_new_sheet_with_named_rows_is_not_taken_for_a_moved_one(nothing):
     frame = pd.DataFrame({"x": [1, 2, 4], "y": nothing}, index=list("abc"))

@@ -91,6 +91,8 @@ def chance(
     """
     others, product = np.delete(values, row, axis=0), 1.0
     for column in np.flatnonzero(agrees):
+        if in_proportion(values[np.append(block, row), : column + 1][:, agrees[: column + 1]]):
+            continue  # such as power to load in a sweep: if the loads add up, so must the powers
         cell, part = values[row, column], without_blanks(values[block, column])
         rest = without_blanks(others[:, column])
         step, levels = grain(np.append(rest, cell)), len(np.unique(rest))
@@ -110,6 +112,12 @@ def chance(
             product /= min(len(rest), 10)
     disagreeing = int((~agrees & ~np.isnan(values[row])).sum())
     return product * 3.0**disagreeing  # each such cell speaks for an honest row
+
+
+def in_proportion(table: FloatArray) -> bool:
+    """Return whether the last column is a multiple of an earlier one, but for rounding."""
+    x, y = table[:, :-1], table[:, -1:]
+    return bool((np.isclose(x * y[-1], y * x[-1], rtol=1e-3, atol=0).all(0) & (x[-1] != 0)).any())
 
 
 def unexplained(table: FloatArray) -> float:
