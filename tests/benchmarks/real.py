@@ -11,7 +11,7 @@ from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
 import mobandit as mb
 from benchmarks.measure import figure, seconds
-from benchmarks.tables import SET_ASIDE, campaign, missed, shuffled, tables
+from benchmarks.tables import campaign, groups, missed, shuffled, tables
 
 HORIZON, REPEATS, PEER_REPEATS = 1000, 20, 10
 BONUSES = (1, 1.5, 2)  # the peer's, in standard errors
@@ -59,10 +59,6 @@ def geometric_mean(values):
     return f"{np.exp(np.log(values).mean()):.2f}"
 
 
-def groups(names):
-    return [("the nine", [n for n in names if n not in SET_ASIDE]), ("set aside*", SET_ASIDE)]
-
-
 def turn_loss():
     ratios = {}
     for name, frame, roles in tables():
@@ -75,7 +71,7 @@ def turn_loss():
         speed = min(taken for _, taken in peers) / our_time
         ratios[name] = [*(ours.mean() / x.mean() for x in [greedy, *(p for p, _ in peers)]), speed]
         yield {
-            "table": name + "*" * (name in SET_ASIDE),
+            "table": name,
             "GPUCB": f"{mb.interval(ours):.0f}",
             "greedy": f"{mb.interval(greedy):.0f}",
             **{f"peer, {b}": f"{p.mean():.0f}" for b, (p, _) in zip(BONUSES, peers, strict=True)},
@@ -105,7 +101,7 @@ def suggestions():
         totals[name] = [ours, uniform, np.mean(errors < 1), np.mean(errors < 1.96)]
         columns = ["missed", "missed by uniform draws", "within 1 se", "within 1.96 se"]
         shown = {key: f"{value:.1%}" for key, value in zip(columns, totals[name], strict=True)}
-        yield {"table": name + "*" * (name in SET_ASIDE), **shown}
+        yield {"table": name, **shown}
     for label, names in groups(totals):
         means = np.mean([totals[name] for name in names], axis=0)
         yield dict(enumerate([f"mean, {label}", *(f"{value:.1%}" for value in means)]))

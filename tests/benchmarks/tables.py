@@ -1,4 +1,4 @@
-"""The real tables: nine that helped to design GPUCB, and four that were set aside."""
+"""The real tables: thirteen that helped to design GPUCB, and three that were set aside."""
 
 from pathlib import Path
 
@@ -10,7 +10,6 @@ import mobandit as mb
 from mobandit.tables.datasets import OBJECTIVES
 
 DATA = Path(__file__).with_name("data")
-SET_ASIDE = sorted(path.stem for path in DATA.glob("set-aside/*.csv"))
 
 
 def tables():
@@ -25,6 +24,15 @@ def tables():
         roles |= {"categorical": list(frame[roles["features"]].select_dtypes(exclude="number"))}
         roles |= {"maximize": [c for c in frame if c[-1] == "+"]}
         yield path.stem, frame, roles | {"minimize": [c for c in frame if c[-1] == "-"]}
+
+
+def groups(names):
+    """Group ``names`` by their folder of data. Nine tables have no folder of their own."""
+    folders = {path.stem: path.parent.name for path in DATA.glob("*/*.csv")}
+    grouped = {}
+    for name in names:
+        grouped.setdefault(folders.get(name, "the nine"), []).append(name)
+    return grouped.items()
 
 
 def shuffled(frame, roles, repeats, **options):

@@ -158,7 +158,7 @@ def test_it_finds_peaks_that_no_line_leads_to(noise):
 
 def test_it_does_not_settle_because_the_first_arms_were_all_dull():
     """In this screen of reactions, many give hardly any yield."""
-    frame = pd.read_csv(Path(__file__).parents[1] / "benchmarks/data/set-aside/reactions.csv")
+    frame = pd.read_csv(Path(__file__).parents[1] / "benchmarks/data/more/reactions.csv")
     goals = ["turnover+", "yield+"]
     screen = mb.from_table(frame, frame.columns.drop(goals), goals, categorical="catalyst")
     assert not mb.simulate(screen, mb.GPUCB(), 1000, repeats=6).locked(0.5).any()
