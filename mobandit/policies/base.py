@@ -125,6 +125,12 @@ def first_best(scores: FloatArray) -> IntArray:
     return (scores >= top - TIE * abs(top)).argmax(axis=1)
 
 
+def rounded(scores: FloatArray) -> FloatArray:
+    """Return ``scores`` to about twelve digits, so that equal rows tie on a front too."""
+    large = scores * (1 + 2.0**13)
+    return large - (large - scores)  # Veltkamp's split, which drops the last 13 bits
+
+
 def draw_from_front(scores: FloatArray, draws: Draws) -> IntArray:
     """Return each run's uniform draw from the front of ``scores``, (runs, K, M)."""
     return draws.index(undominated(scores))

@@ -7,7 +7,7 @@ import numpy as np
 from mobandit import checks
 from mobandit.checks import FloatArray, IntArray
 from mobandit.pareto import undominated
-from mobandit.policies.base import Learner, Policy, Setting, draw_from_front, pulled
+from mobandit.policies.base import Learner, Policy, Setting, draw_from_front, pulled, rounded
 from mobandit.policies.noise import NoiseEstimate
 from mobandit.randomness import Draws
 from mobandit.regression import Gram, LeastSquares
@@ -70,7 +70,7 @@ class UnitFreeLearner(Learner):
         whitened = arms @ self.fit.root
         widths = np.sqrt(np.einsum("rkd,rkd->rk", whitened, whitened))
         radii = 2 * self.noise.sigma * np.sqrt(self.d * np.log1p(self.n_rewards / self.d))
-        front = undominated(arms @ self.estimates.mT + widths[..., None] * radii[:, None])
+        front = undominated(rounded(arms @ self.estimates.mT + widths[..., None] * radii[:, None]))
         if self.fit.span.full:
             return self.draws.index(front)
         self.fit.span.watch(arms)
@@ -103,7 +103,7 @@ class MOGLBLearner(Learner):
         squared_radius = c * np.log(self.eigenvalues).sum(axis=1, keepdims=True)
         whitened = arms @ (self.axes / np.sqrt(self.eigenvalues)[:, None])
         bonus = np.sqrt(squared_radius * np.einsum("rkd,rkd->rk", whitened, whitened))
-        return draw_from_front(arms @ self.estimates.mT + bonus[..., None], self.draws)
+        return draw_from_front(rounded(arms @ self.estimates.mT + bonus[..., None]), self.draws)
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         x = pulled(arms, actions)

@@ -23,12 +23,13 @@ def test_regret_agrees_with_the_reference(policy, mean, error):
     assert abs(ours.mean - mean) < 2.5 * np.hypot(error, ours.standard_error)
 
 
-@pytest.mark.parametrize(("d", "m"), [(1, 1), (2, 2), (5, 1), (11, 3)])
-def test_three_equal_rows_each_get_a_third_of_the_front(d, m):
+@pytest.mark.parametrize(("d", "m"), [(1, 1), (2, 2), (5, 1), (11, 3), (17, 1), (23, 5)])
+@pytest.mark.parametrize("policy", [mb.MOGLBUCB(), mb.MOGLBUCB(c=0.1, radius=1)], ids=str)
+def test_three_equal_rows_each_get_a_third_of_the_front(policy, d, m):
     best = np.random.default_rng(0).uniform(0.5, 1, d) / np.sqrt(d)
     arms = np.tile(best, (7, 1)) * np.array([1, -1, -1, 1, -1, -1, 1])[:, None]
     problem = mb.FixedArms(arms, np.tile(best, (m, 1)))
-    actions = mb.simulate(problem, mb.MOGLBUCB(), 200, repeats=20).actions[:, 50:]
+    actions = mb.simulate(problem, policy, 200, repeats=20).actions[:, 50:]
     assert [(actions == row).mean() for row in (0, 3, 6)] == pytest.approx([1 / 3] * 3, abs=0.03)
 
 
