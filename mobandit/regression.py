@@ -196,6 +196,7 @@ class RidgeFit(NamedTuple):
     estimate: FloatArray  # θ̂ = A⁻¹ Σ x y, (runs, d)
     root: FloatArray  # S with A⁻¹ = S Sᵀ, (runs, d, d)
     bias_root: FloatArray  # A⁻¹√P, (runs, d, d)
+    settled: FloatArray  # the data's share in each coefficient, 1 − p_j·(A⁻¹)_jj, (runs, d)
     squared_error: FloatArray  # Σ (y − x·θ̂)², (runs,)
     squared_rewards: FloatArray  # Σ y², (runs,)
 
@@ -220,4 +221,5 @@ def ridge_fit(sums: Scatter, objective: int, penalty: FloatArray, origin: FloatA
     estimate = np.matvec(root, factor[:, d, :d])
     bias_root = root @ np.multiply(root.mT, np.sqrt(penalty)[:, None], order="C")
     squared_error = factor[:, d, d] ** 2 - np.vecdot(penalty, estimate**2)
-    return RidgeFit(estimate, root, bias_root, np.maximum(squared_error, 0), diagonal[:, d])
+    settled = 1 - np.sqrt(penalty) * np.einsum("rii->ri", bias_root)
+    return RidgeFit(estimate, root, bias_root, settled, squared_error.clip(0), diagonal[:, d])

@@ -85,24 +85,25 @@ class Greedy:
 
 
 class RoundRobinUCB:
-    def __init__(self, setting, rng, optimism=1 / 2, ridge=1 / 2):
+    def __init__(self, setting, rng, optimism=1 / 2, ridge=0.7):
         d, m = setting.n_features, setting.n_objectives
         self.gram, self.moments, self.squares = np.zeros((d, d)), np.zeros((d, m)), np.zeros(m)
         self.rng, self.size, self.ridge, self.n = rng, optimism, ridge, 0
+        self.ridges = np.full(m, float(ridge))
 
     def select(self, arms):
         if len(arms) == 1:
             return 0
         target, n, d = self.n % len(self.squares), max(self.n, 1), len(self.gram)
-        penalty = self.ridge / (1 + self.n / (30 * d)) * arms.var(axis=0)
+        penalty = self.ridges[target] / (1 + (self.n / (150 * d)) ** 2) * arms.var(axis=0)
         matrix = self.gram + np.diag(penalty)
         estimate = np.linalg.solve(matrix, self.moments[:, target])
         error = self.squares[target] - estimate @ self.moments[:, target] - penalty @ estimate**2
-        s, b = (
-            np.sqrt(error / n) or 1,
-            np.sqrt(self.ridge * np.mean(arms.var(axis=0) * estimate**2)),
-        )
-        b = min(b, np.sqrt(self.squares[target] / n))
+        s, settled = np.sqrt(error / n) or 1, np.diag(np.linalg.solve(matrix, self.gram))
+        effect = arms.var(axis=0) @ estimate**2 / (settled[penalty > 0].sum() or 1)
+        b = np.sqrt(min(self.ridges[target] * effect, self.squares[target] / n))
+        wanted = np.clip(s**2 / (effect or 1e-300), self.ridge / 100, self.ridge * 100)
+        self.ridges[target] = self.ridge ** (d / (self.n + d)) * wanted ** (self.n / (self.n + d))
         return np.argmax(
             arms @ estimate + self.size * self.bonus(arms, matrix, penalty, s, b, n / d)
         )
@@ -110,7 +111,7 @@ class RoundRobinUCB:
     def bonus(self, arms, matrix, penalty, s, b, share):
         solved = np.linalg.solve(matrix, arms.T).T
         w, u = np.sqrt((arms * solved).sum(axis=1)), np.sqrt(solved**2 @ penalty)
-        return np.sqrt((s * w) ** 2 + 5 * (b * u) ** 2) * (share * w**2) ** 0.25
+        return np.sqrt((s * w) ** 2 + (b * u) ** 2) * (share * w**2) ** 0.25
 
     def update(self, arms, action, reward):
         self.gram += np.outer(arms[action], arms[action])

@@ -34,7 +34,7 @@ def test_an_old_agent_keeps_what_it_learnt_and_goes_on(case):
 
 
 @pytest.mark.parametrize("rounds", [0, 2, 30])
-def test_an_old_round_robin_agent_goes_on_like_a_new_one_with_the_same_data(rounds):
+def test_an_old_round_robin_agent_goes_on_like_a_new_one_with_the_same_data_and_ridges(rounds):
     (case,) = (case for case in CASES if case["name"] == f"Round-robin UCB, {rounds} rounds")
     old = pickle.loads(case["agent"])
     new, rng = mb.Agent(old.policy, 3, 2), np.random.default_rng(0)
@@ -42,6 +42,7 @@ def test_an_old_round_robin_agent_goes_on_like_a_new_one_with_the_same_data(roun
         new.select(stored.ARMS)
     for action in OLD_ACTIONS[: max(rounds - 1, 0)]:
         new.update(stored.ARMS, action, rng.normal(stored.ARMS[action, :2], 0.4))
+    new._learner.ridges[:] = new._learner.proposed[:] = old._learner.ridges
     assert stored.drive(old, 60, seed=1) == stored.drive(new, 60, seed=1)
     assert old.estimates == pytest.approx(new.estimates)
 

@@ -38,9 +38,9 @@ Points = tuple[FloatArray, FloatArray]  # z and u of some arms
 def covariance_parts(logs: FloatArray, left: Points, right: Points) -> tuple[FloatArray, ...]:
     """Return the linear and the smooth part, (M, n, n'), and the latter's slope in −r²/2."""
     a, b = np.exp(logs[:, :2].T)[..., None, None]
-    inverse_lengths = np.exp(-logs[LENGTHS])[:, None]
-    u, v = left[1] * inverse_lengths, right[1] * inverse_lengths
-    squares = np.vecdot(u, u)[:, :, None] + np.vecdot(v, v)[:, None] - 2 * u @ v.mT
+    u, v, weights = left[1], right[1], np.exp(-2 * logs[LENGTHS])
+    squares = (weights @ u.T**2)[:, :, None] + (weights @ v.T**2)[:, None]
+    squares -= (2 * u * weights[:, None]) @ v.T
     r = np.sqrt(3 * np.maximum(squares, 0))
     decay = b * np.exp(-r)
     return a * (left[0] @ right[0].T), (1 + r) * decay, 3 * decay

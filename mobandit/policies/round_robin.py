@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,9 +14,9 @@ from mobandit.randomness import Draws
 from mobandit.regression import RidgeFit, Scatter, ridge_fit
 
 # Tuned on the paper's instances with seeds below 100, small random problems, the shipped tables
-# and some traps. So were the bonus's fourth root and the defaults of ridge and optimism.
-FADING = 30  # the ridge is halved after this many rewards for each feature
-DOUBT = 5  # the weight of the penalty's squared error, beside that of the noise
+# and the traps. So were the bonus's fourth root and the defaults of ridge and optimism.
+FADING = 150  # the penalties are halved after this many rewards for each feature
+REACH = 100  # a learnt ridge stays within this factor of the first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +24,7 @@ class RidgeTurns(Policy):
     """What the two policies share: their settings."""
 
     ties_by_row = True  # so a simulation varies a table's order of rows
-    ridge: float = 1 / 2
+    ridge: float = 0.7
     frequencies: ArrayLike | None = None
 
     def __post_init__(self) -> None:
@@ -42,25 +41,28 @@ class RoundRobinUCB(RidgeTurns):
     tuning, no units and no noise level. It is Algorithm 13.1, and Chapter 15 bounds its regret.
     After n rewards, it pulls the arm with the largest
 
-    x·θ̂ + optimism · √(s²w² + 5b²u²) · (n·w²/d)^¼.
+    x·θ̂ + optimism · √(s²w² + b²u²) · (n·w²/d)^¼.
 
     Here θ̂ is the ridge estimate for this turn's objective, P holds the penalties, and A is the
     Gram matrix plus P. The noise gives a rating an error of about s·w, where s² is the mean
     squared residual and w² = xᵀA⁻¹x. The penalty gives it one of about b·u, where
-    u² = xᵀA⁻¹PA⁻¹x and b² is the mean over the features of ridge · variance · θ̂_j², or the
-    mean squared reward if that is less. With no rewards yet, it pulls the widest arm.
+    u² = xᵀA⁻¹PA⁻¹x, and b² is the ridge times τ², or the mean squared reward if that is less.
+    The squared effect of a typical feature, τ², is Σ variance · θ̂_j² over the number of
+    coefficients that the data have settled. With no rewards yet, it pulls the widest arm.
 
     Args:
         optimism: the size of the bonus.
-        ridge: each feature's penalty, as a share of its variance over the arms on offer. So
-            units cancel, and an intercept is not penalised. It fades like 1/(1 + n/(30·d)).
+        ridge: each feature's first penalty, as a multiple of its variance over the arms on offer.
+            So units cancel, and an intercept is not penalised. Each objective's turns move its
+            ridge towards s²/τ², by a factor of at most 100. The penalties fade like
+            1/(1 + (n/(150·d))²).
         frequencies: as for :class:`MORRGreedy`.
 
     >>> import mobandit as mb
     >>> trap = mb.FixedArms([[1, 0], [0, 1], [0.8, -0.6]], [[1, 0]], noise=0.5)
     >>> table = mb.compare(trap, {"greedy": mb.MORRGreedy(), "UCB": mb.RoundRobinUCB()}, 1000, 100)
     >>> [int(result.locked().sum()) for result in table.values()]
-    [23, 4]
+    [23, 1]
     """
 
     optimism: float = 1 / 2
@@ -115,6 +117,8 @@ class TurnLearner(Learner):
         self.ridge, self.size, self.draws = policy.ridge, size, draws
         self.d, self.n_objectives = setting.n_features, setting.n_objectives
         self.turns = RoundRobin(policy.frequencies, self.n_objectives)
+        self.ridges = np.full((self.n_objectives, draws.n_runs), float(self.ridge))
+        self.proposed = self.ridges.copy()  # they take over when a reward comes
         self.sums = Scatter(draws.n_runs, self.d + self.n_objectives)  # of features and rewards
         self.unanswered = Scatter(draws.n_runs, self.d + self.n_objectives)
         self.offer: FloatArray | None = None  # the last arms offered, which ``moments`` describes
@@ -131,12 +135,14 @@ class TurnLearner(Learner):
         if not sums.count:
             sums.mean[:, : self.d] = mean  # with no data, centre on the offer
         origin, _ = origin_and_intercept(sums, mean, variance)
-        fit = ridge_fit(sums, m, self.penalty(variance), origin)
+        fit = ridge_fit(sums, m, self.penalty(m, variance), origin)
         centred = arms - origin[:, None, : self.d] if origin.any() else arms
         n = max(self.sums.count, 1)
         s = np.sqrt(fit.squared_error / n)
-        b_squared = self.ridge / self.d * np.vecdot(variance, fit.estimate**2)
-        b = np.sqrt(np.minimum(b_squared, fit.squared_rewards / n))
+        settled = np.vecdot(fit.settled, variance > 0)  # γ, of the features that are penalised
+        effect = np.vecdot(variance, fit.estimate**2) / np.maximum(settled, 1e-9)  # τ²
+        b = np.sqrt(np.minimum(self.ridges[m] * effect, fit.squared_rewards / n))
+        self.proposed[m] = self.learnt_ridge(s**2, effect)
         actions = first_best(self.scores(centred, fit, s[:, None], b[:, None], n))
         if not self.sums.count:
             self.unanswered.update(np.pad(pulled(arms, actions), [(0, 0), (0, self.n_objectives)]))
@@ -144,11 +150,18 @@ class TurnLearner(Learner):
 
     def update(self, arms: FloatArray, actions: IntArray, rewards: FloatArray) -> None:
         self.sums.update(np.concatenate([pulled(arms, actions), rewards], axis=1))
-        self.rewarded = arms
+        self.rewarded, self.ridges = arms, self.proposed.copy()
 
-    def penalty(self, variance: FloatArray) -> FloatArray:
-        """Return each feature's ridge, (runs, d)."""
-        return self.ridge / (1 + self.sums.count / (FADING * self.d)) * variance
+    def penalty(self, m: int, variance: FloatArray) -> FloatArray:
+        """Return objective ``m``'s penalty on each feature, (runs, d)."""
+        return self.ridges[m][:, None] * variance / fading(self.sums.count, self.d)
+
+    def learnt_ridge(self, noise: FloatArray, effect: FloatArray) -> FloatArray:
+        """Return a ridge between the first and s²/τ², and nearer to that the more is known."""
+        n, expected = self.sums.count, self.ridge * effect
+        factor = np.full_like(noise, REACH)
+        np.divide(noise, expected, out=factor, where=noise < REACH * expected)
+        return self.ridge * np.maximum(factor, 1 / REACH) ** (n / (n + self.d))
 
     @property
     def estimates(self) -> FloatArray:
@@ -157,8 +170,9 @@ class TurnLearner(Learner):
             return np.zeros((self.draws.n_runs, self.n_objectives, self.d))
         mean, variance = mean_and_variance(self.rewarded)
         origin, intercept = origin_and_intercept(self.sums, mean, variance)
-        fit = partial(ridge_fit, self.sums, penalty=self.penalty(variance), origin=origin)
-        centred = np.stack([fit(m).estimate for m in range(self.n_objectives)], axis=1)
+        penalties = [self.penalty(m, variance) for m in range(self.n_objectives)]
+        fits = [ridge_fit(self.sums, m, penalty, origin) for m, penalty in enumerate(penalties)]
+        centred = np.stack([fit.estimate for fit in fits], axis=1)
         shifts = origin[:, self.d :] - np.matvec(centred, origin[:, : self.d])
         return centred + shifts[:, :, None] / np.where(intercept, mean, np.inf)[:, None]
 
@@ -175,7 +189,7 @@ class OptimisticLearner(TurnLearner):
     ) -> FloatArray:
         w_squared = squared_lengths(arms @ fit.root)
         u_squared = squared_lengths(arms @ fit.bias_root)
-        error = np.sqrt(s**2 * w_squared + DOUBT * b**2 * u_squared)
+        error = np.sqrt(s**2 * w_squared + b**2 * u_squared)
         return ratings(arms, fit.estimate) + self.size * error * (n / self.d * w_squared) ** 0.25
 
 
@@ -187,6 +201,11 @@ class SamplingLearner(TurnLearner):
         noise = s * np.matvec(fit.root, z[:, 0])
         bias = b * np.matvec(fit.bias_root, z[:, 1]) * (n / self.d) ** 0.25
         return ratings(arms, fit.estimate + self.size * (noise + bias))
+
+
+def fading(n: int, d: int) -> float:
+    """Return what the penalties are divided by after ``n`` rewards."""
+    return 1 + (n / (FADING * d)) ** 2
 
 
 def squared_lengths(rows: FloatArray) -> FloatArray:

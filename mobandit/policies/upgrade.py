@@ -13,7 +13,7 @@ from mobandit.policies.featureless import ScalarizedLearner
 from mobandit.policies.greedy import GreedyLearner
 from mobandit.policies.linucb import PerArmLearner
 from mobandit.policies.own import Copies
-from mobandit.policies.round_robin import TurnLearner
+from mobandit.policies.round_robin import TurnLearner, fading
 from mobandit.regression import Scatter
 
 FORMAT = 2
@@ -42,6 +42,9 @@ def from_format_1(learner: Learner, setting: Setting) -> None:
             scatter = Scatter(*state[name].matrix.shape[:2])
             scatter.count, scatter.matrix = count, state[name].matrix
             state[name] = scatter
+        n, d = learner.sums.count, setting.n_features
+        ridge = learner.ridge * fading(n, d) / (1 + n / (30 * d))  # gives the penalties it had
+        learner.ridges, learner.proposed = np.full((2, setting.n_objectives, 1), ridge)
     if isinstance(learner, GreedyLearner):
         state["arms"] = np.eye(setting.n_features)[None]  # the last offer is lost, so assume all
         for span in filter(None, [learner.fit.span, getattr(learner.start, "cycle", None)]):

@@ -52,16 +52,16 @@ def against_greedy():
 
 def five_arms(noise):
     """Chapter 13's family with 5 arms and 2 features."""
-    arm_sets = [np.random.default_rng(seed).standard_normal((5, 2)) for seed in SEEDS[:100]]
+    arm_sets = [np.random.default_rng(seed).standard_normal((5, 2)) for seed in range(1000, 2000)]
     return [mb.FixedArms(x / np.hypot(*x.T)[:, None], np.eye(2), noise) for x in arm_sets]
 
 
 def linear_problems(noise):
     for size in [(5, 50, 5), (10, 100, 10), (10, 50, 2)]:
-        yield f"fixed arms, {size}", instances(*size, n=60, noise=noise)
+        yield f"fixed arms, {size}", instances(*size, noise=noise)
     yield "five arms on a circle", five_arms(noise)
     for name in ("cars", "concrete", "buildings"):
-        yield f"{name}, fitted means", [mb.table_instance(name, noise=noise, means="fitted")] * 60
+        yield f"{name}, fitted means", [mb.table_instance(name, noise=noise, means="fitted")] * 200
 
 
 def low_noise():

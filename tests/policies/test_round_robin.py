@@ -86,7 +86,7 @@ def test_updates_in_any_order_give_the_ridge_estimate(order):
     agent = mb.Agent(mb.RoundRobinUCB(ridge=2), 3, 4)
     for row in order:
         agent.update(arms, row, rewards[row])
-    stacked = np.vstack([arms, np.diag(np.sqrt(2 / (1 + 7 / 90)) * arms.std(axis=0))])
+    stacked = np.vstack([arms, np.diag(np.sqrt(2 / (1 + (7 / 450) ** 2)) * arms.std(axis=0))])
     expected = np.linalg.lstsq(stacked, np.vstack([rewards, np.zeros((3, 4))]))[0].T
     assert agent.estimates == pytest.approx(expected, abs=1e-7)
 
@@ -172,3 +172,22 @@ def test_nearly_collinear_features_cannot_make_the_bonus_outgrow_the_rewards():
     for row, reward in [(0, 1), (1, 0.5), (2, -1)] * 600:
         agent.update(arms, row, reward)
     assert np.abs(agent.estimates).max() > 20 and agent.select(arms) == 0
+
+
+@pytest.mark.parametrize("noise", [0.2, 0.5, 1])
+def test_each_objective_learns_the_ridge_that_its_prior_calls_for(noise):
+    """Coefficients of variance τ² on features of variance 1 call for a penalty of σ²/τ²."""
+    rng, agent = np.random.default_rng(0), mb.Agent(mb.RoundRobinUCB(), 8, 2)
+    arms = rng.choice([-1.0, 1.0], (400, 8))
+    objectives = np.array([[0.2], [0.8]]) * rng.choice([-1, 1], (2, 8))
+    for row, arm in enumerate(arms):
+        agent.select(arms)
+        agent.update(arms, row, rng.normal(objectives @ arm, noise))
+    expected = noise**2 / np.array([0.2, 0.8]) ** 2
+    assert agent._learner.ridges[:, 0] == pytest.approx(expected, rel=0.35)
+
+
+def test_with_heavy_noise_and_many_objectives_it_loses_less_than_greedy():
+    problems = [mb.paper_instance(10, 100, 10, noise=0.5, seed=seed) for seed in range(60)]
+    greedy, ucb = (mb.simulate(problems, p, 1000) for p in (mb.MORRGreedy(), mb.RoundRobinUCB()))
+    assert ucb.turn_losses.sum() < greedy.turn_losses.sum()
