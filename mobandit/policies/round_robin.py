@@ -139,7 +139,7 @@ class TurnLearner(Learner):
         centred = arms - origin[:, None, : self.d] if origin.any() else arms
         n = max(self.sums.count, 1)
         s = np.sqrt(fit.squared_error / n)
-        settled = np.vecdot(fit.settled, variance > 0)  # γ, of the features that are penalised
+        settled = np.vecdot(fit.settled, variance > 0)  # an intercept does not count
         effect = np.vecdot(variance, fit.estimate**2) / np.maximum(settled, 1e-9)  # τ²
         b = np.sqrt(np.minimum(self.ridges[m] * effect, fit.squared_rewards / n))
         self.proposed[m] = self.learnt_ridge(s**2, effect)

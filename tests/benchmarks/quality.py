@@ -1,10 +1,10 @@
-"""Round-robin UCB's regret, on instances that played no part in choosing its constants."""
+"""Round-robin UCB's regret, on other instances than those on which its constants were tuned."""
 
 import numpy as np
 
 import mobandit as mb
 
-SEEDS = range(1000, 1200)  # the constants were chosen on seeds below 100
+SEEDS = range(1000, 1200)  # the constants were tuned on seeds below 100
 SIZES = [(5, 50, 5), (5, 100, 5), (10, 50, 10), (10, 100, 10)]
 
 
