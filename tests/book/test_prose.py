@@ -48,7 +48,7 @@ def test_only_an_output_or_an_assert_in_the_same_section_counts(chapter, passes)
     assert (faults(blocks(chapter), nbformat.v4.new_notebook(cells=[cell])) == []) == passes
 
 
-@pytest.mark.parametrize(("right", "wrong"), [("46% to 18%", "18% to 46%"), ("1.14", "0.13")])
+@pytest.mark.parametrize(("right", "wrong"), [("46% to 17%", "17% to 46%"), ("1.06", "0.13")])
 def test_a_slip_in_a_real_chapter_is_noticed(right, wrong):
     page = BOOK / "chapters/13-beyond-greedy.md"
     found = sections(read(page), nbformat.read(notebook_of(page), as_version=4))
